@@ -1,0 +1,1 @@
+"""Play one-page tabletop role-playing games."""

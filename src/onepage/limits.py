@@ -1,0 +1,18 @@
+"""The stated limits on what people type. Past any of them comes a refusal that names it."""
+
+DICE = 10_000
+SIDES = 1_000_000
+EXPRESSION = 1_000
+BRACKETS = 50
+NAME = 100
+TEXT = 10_000
+STAT = 1_000
+AMOUNT = 10**12
+"""Cash, Damage and the like. Well inside what a browser's numbers hold exactly."""
+WORDS = 200
+"""Words in one check, and values in one create or edit."""
+ITEMS = 200
+"""Named numbers, traits or conditions on one sheet, each."""
+TIMES = 1_000
+SEATS = 50
+FILE_BYTES = 100 * 1024 * 1024
