@@ -1,0 +1,58 @@
+"""A place in typed text, and refusals that point at it."""
+
+import re
+
+from onepage import limits
+from onepage.errors import Refusal
+
+# One character for one, so that a place in the folded text is the same place in what was typed.
+_FOLDED = {
+    **{wide: chr(wide - 0xFEE0).lower() for wide in range(0xFF01, 0xFF5F)},
+    **{capital: chr(capital).lower() for capital in range(ord("A"), ord("Z") + 1)},
+    **dict.fromkeys(map(ord, "−–‐‑‒➖"), "-"),
+    **dict.fromkeys(map(ord, "×✕✖∗·⋅"), "*"),
+    **dict.fromkeys(map(ord, "÷➗∕"), "/"),
+    **dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\ufe0f"), " "),
+    ord("➕"): "+",
+}
+_CONTEXT = 24
+
+
+class Cursor:
+    """Reads `folded`, which is `typed` in lower case with look-alike signs made plain."""
+
+    __slots__ = ("at", "folded", "typed")
+
+    def __init__(self, typed: str) -> None:
+        self.typed = typed
+        self.folded = typed.lower() if typed.isascii() else typed.translate(_FOLDED)
+        self.at = 0
+
+    def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        """Move past `pattern` if it comes next."""
+        found = pattern.match(self.folded, self.at)
+        if found:
+            self.at = found.end()
+        return found
+
+    def peek(self) -> str:
+        """The next character that is not a space, or nothing at the end."""
+        return self.folded[self.at :].lstrip()[:1]
+
+    def number(self, found: re.Match[str], group: str) -> int:
+        digits = found[group]
+        if len(digits) > 40 or abs(number := int(digits)) > limits.AMOUNT:
+            raise self.refusal(f"A number can be at most {limits.AMOUNT:,}.", found.start(group))
+        return number
+
+    def refusal(self, message: str, at: int | None = None) -> Refusal:
+        """`message`, and on a second line the text with a mark at the place."""
+        at = len(self.folded) - len(self.folded[self.at if at is None else at :].lstrip())
+        before = ("..." if at > _CONTEXT else "") + self.typed[max(0, at - _CONTEXT) : at]
+        after = self.typed[at : at + _CONTEXT] + ("..." if len(self.typed) > at + _CONTEXT else "")
+        place = f"At character {at + 1}: {before}»{after}" if after else f"At the end: {before}»"
+        return Refusal(f"{_printable(message)}\n{_printable(place)}")
+
+
+def _printable(text: str) -> str:
+    return "".join(each if each.isprintable() else " " if each.isspace() else "?" for each in text)

@@ -1,0 +1,176 @@
+"""Reading what follows a group of dice: rerolls, explosions, clamps, keeps and a comparison."""
+
+import re
+
+from onepage import limits
+from onepage.dice.cursor import Cursor
+from onepage.dice.labels import AS_LABEL
+from onepage.dice.tree import Dice, Faces, Keep, among
+
+_SIGN = r"[<>=]=?|[≤≥]"
+WORD_END = r"(?=[\W\d]|$|k[hl\d]|d[hl\d]|r[or\d]|m[ia][nx]?\d|x(?![a-z]))"
+"""Where letters of notation may stop: `kh` is notation in `khx2`, and not in `khopesh`."""
+_MODIFIER = re.compile(
+    rf"(?P<gap>\s*)(?:(?P<name>!!?|(?:k[hl]?|d[hl]?|r[or]?|min?|max?){WORD_END})|(?={_SIGN}))"
+    rf"(?:\s*(?P<sign>{_SIGN}))?(?:\s*(?P<number>(?(sign)-?)\d+))?"
+)
+_SIGNS = {None: "=", "==": "=", "≤": "<=", "≥": ">="}
+_COMMON_DICE = (4, 6, 8, 10, 12, 20, 100)
+_FAR = limits.AMOUNT + 2
+
+
+def modified(cursor: Cursor, dice: Dice) -> Dice:
+    """`dice`, with whatever modifiers come next."""
+    found = cursor.take(_MODIFIER)
+    if not found:
+        return dice
+    reader = _Reader(cursor, dice)
+    while found:
+        reader.add(found)
+        found = cursor.take(_MODIFIER)
+    return reader.finish()
+
+
+def _span(sign: str, number: int) -> range:
+    start = number + 1 if sign == ">" else -_FAR if "<" in sign else number
+    stop = number if sign == "<" else _FAR if ">" in sign else number + 1
+    return range(start, stop)
+
+
+class _Reader:
+    """Gathers one group's modifiers, and spells them in the order in which they apply."""
+
+    def __init__(self, cursor: Cursor, dice: Dice) -> None:
+        self.cursor = cursor
+        self.dice = dice
+        self.top = dice.first + dice.sides - 1
+        self.at = self.comparison_at = cursor.at
+        self.rerolls = self.explosions = self.clamps = self.keeps = self.comparison = ""
+
+    def require(self, condition: object, problem: str) -> None:
+        if not condition:
+            raise self.cursor.refusal(problem, self.at)
+
+    def add(self, found: re.Match[str]) -> None:
+        self.at = found.end("gap")
+        name, sign, spaced = found["name"], found["sign"], bool(found["gap"])
+        number = self.cursor.number(found, "number") if found["number"] else None
+        if name is None:
+            self.compare(_SIGNS.get(sign, sign), number)
+        elif name[0] == "!":
+            self.explode(name, sign, number, spaced)
+        elif name[0] == "r":
+            self.reroll(name, _SIGNS.get(sign, sign), number)
+        else:
+            if sign:
+                # In `2d20kh>=15` the comparison is a modifier of its own.
+                self.cursor.at, number = found.end("name"), None
+            if name[0] == "m":
+                self.clamp(name, number)
+            else:
+                self.keep(name, number, spaced)
+
+    def needed(self, number: int | None, name: str, example: str) -> int:
+        if number is None:
+            hint = f" {AS_LABEL}" if name.isalpha() else ""
+            raise self.cursor.refusal(f"'{name}' needs a number after it, as in {example}.{hint}", self.at)
+        return number
+
+    def keep(self, name: str, number: int | None, spaced: bool) -> None:
+        if len(name) == 1:
+            number = self.needed(number, name, f"4d6{name}1")
+            if name == "d" and spaced and number in _COMMON_DICE:
+                self.require(False, f"Write + d{number} to add a die, or dl{number} to drop the lowest {number}.")
+        keep = Keep({"k": "kh", "d": "dl"}.get(name, name), 1 if number is None else number)
+        self.dice = self.dice._replace(keeps=(*self.dice.keeps, keep))
+        self.keeps += f"{keep.how}{keep.number}"
+        start, stop = self.dice.kept(self.dice.number)
+        self.require(start < stop, "That drops every die. Keep at least one.")
+
+    def clamp(self, name: str, number: int | None) -> None:
+        number = self.needed(number, name, f"4d6{name}2")
+        raises = name[1] == "i"
+        name = "min" if raises else "max"
+        self.require(name not in self.clamps, f"Give these dice one {name}.")
+        dice = self.dice = self.dice._replace(least=number) if raises else self.dice._replace(most=number)
+        self.clamps += f"{name}{number}"
+        self.require(dice.least is None or dice.most is None or dice.least <= dice.most, "The min is above the max.")
+
+    def compare(self, sign: str, number: int | None) -> None:
+        number = self.needed(number, sign, "6d10>=8")
+        self.require(not self.comparison, "These dice already have a comparison. Give them one.")
+        self.dice = self.dice._replace(success=_span(sign, number))
+        self.comparison, self.comparison_at = f"{sign}{number}", self.at
+
+    def reroll(self, name: str, sign: str, number: int | None) -> None:
+        faces = "1" if number is None else _spelled(sign, number)
+        self.require(name != "r", f"'r' can mean two things: ro{faces} rerolls once, and rr{faces} until it stops.")
+        span = self.matching(name + faces, sign, self.needed(number, name, f"2d6{name}1"))
+        once = name == "ro"
+        self.require(not self.rerolls or once == self.dice.reroll_once, "Use ro or rr on these dice, not both.")
+        self.dice = self.dice._replace(reroll=(*self.dice.reroll, span), reroll_once=once)
+        self.rerolls += name + faces
+
+    def explode(self, name: str, sign: str | None, number: int | None, spaced: bool) -> None:
+        if sign:
+            self.needed(number, sign, f"3d6{name}>=5")
+        elif number is None and spaced and self.cursor.peek().isalpha():
+            follows = _MODIFIER.match(self.cursor.folded, self.cursor.at) or re.match(
+                r"\s*x\s*\d", self.cursor.folded[self.cursor.at :]
+            )
+            self.require(follows, f"A lone ! before words is unclear. To explode, write {self.dice.text}!. {AS_LABEL}")
+        sign, number = _SIGNS.get(sign, sign or "="), self.top if number is None else number
+        text = name + _spelled(sign, number)
+        span = self.matching(text, sign, number)
+        compound = name == "!!"
+        self.require(not self.explosions or compound == self.dice.compound, "Use ! or !! on these dice, not both.")
+        self.require(not compound or self.dice.most is None, "Write !! before max, which caps the whole die.")
+        self.dice = self.dice._replace(explode=(*self.dice.explode, span), compound=compound)
+        self.explosions += text
+
+    def matching(self, text: str, sign: str, number: int) -> range:
+        """The faces that a reroll or an explosion names. Refused where rollers differ on the order of modifiers."""
+        dice, span = self.dice, _span(sign, number)
+        faces = range(max(span.start, dice.first), min(span.stop, self.top + 1))
+        self.require(faces, f"No face matches {text}: these dice show {dice.first} to {self.top}.")
+        ends = (dice.first, self.top, faces[0], faces[-1])
+        unclamped = all((face in span) == (dice.clamp(face) in span) for face in ends)
+        earlier = self.keeps or ("" if unclamped else self.clamps)
+        self.require(
+            not earlier, f"Rerolls and explosions happen first, so write them first: {dice.text}{text}{earlier}."
+        )
+        return faces
+
+    def finish(self) -> Dice:
+        dice = self.dice
+        if dice.reroll or dice.explode or self.comparison:
+            self.check_faces()
+        explosions = self.explosions
+        # A comparison straight after a bare ! would be read as the faces that explode.
+        if self.clamps or self.keeps or not self.comparison:
+            explosions = {f"!{self.top}": "!", f"!!{self.top}": "!!"}.get(explosions, explosions)
+        return dice._replace(text=dice.text + self.rerolls + explosions + self.clamps + self.keeps + self.comparison)
+
+    def check_faces(self) -> None:
+        dice = self.dice
+        barred: Faces = () if dice.reroll_once else dice.reroll
+        faces = [span for span in dice.stretches() if not among(span.start, barred)]
+        self.require(faces, "Every face would be rerolled, so the roll would never end.")
+        exploding = [span for span in faces if among(span.start, dice.explode)]
+        self.require(len(exploding) < len(faces), "Every face would explode, so the roll would never end.")
+        self.require(exploding or not dice.explode, "The faces that would explode are always rerolled.")
+        if dice.success is None:
+            return
+        if dice.compound:
+            faces = [range(-_FAR if exploding[0][0] < 0 else faces[0][0], _FAR)]
+        met = dice.success
+        self.at = self.comparison_at
+        self.require(
+            any(dice.clamp(span[0]) < met.stop and dice.clamp(span[-1]) >= met.start for span in faces),
+            f"No single die can be {self.comparison}. A comparison counts the dice that match, not their total: "
+            "for a total's chances, ask for its odds.",
+        )
+
+
+def _spelled(sign: str, number: int) -> str:
+    return str(number) if sign == "=" and number >= 0 else f"{sign}{number}"

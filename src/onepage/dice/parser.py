@@ -1,0 +1,181 @@
+"""Text to a tree, by recursive descent. Whatever could be read two ways is refused."""
+
+import re
+from functools import lru_cache
+
+from onepage import limits
+from onepage.dice import labels
+from onepage.dice.cursor import Cursor
+from onepage.dice.modifiers import WORD_END, modified
+from onepage.dice.tree import Chain, Dice, Expression, Marked, Negative, Node
+from onepage.errors import Refusal
+
+_DICE = rf"(?:(?P<count>\d+)\s*)?d\s*(?:(?P<sides>\d+)|(?P<special>%|f{WORD_END}))"
+_OPERAND = re.compile(rf"\s*(?P<sign>[-+]?)\s*(?:{_DICE}|(?P<number>\d+)|\()")
+_ADD = re.compile(r"\s*([-+])")
+_MULTIPLY = re.compile(r"\s*([*/]|x(?=[\W\d]|$|d[\s\d%f]))")
+_CLOSE = re.compile(r"\s*\)")
+_TAG = re.compile(r"\s*\[([^\[\]]*)\]")
+_WORDS_THEN_DICE = re.compile(r"(\s+[^\W\d][^-+#()\[\]]*)\+\s*\d*d[\d%]")
+
+
+@lru_cache(maxsize=256)
+def parse(text: str) -> Expression:
+    """Read dice notation, or refuse it and point at the place."""
+    if len(text) > limits.EXPRESSION:
+        raise Refusal(f"That is {len(text):,} characters long, and the limit for a roll is {limits.EXPRESSION:,}.")
+    return _Parser(text).expression()
+
+
+class _Parser:
+    def __init__(self, text: str) -> None:
+        self.cursor = Cursor(text)
+        self.groups: list[Dice] = []
+        self.depth = 0
+        self.tags: list[str] = []
+        self.bare_tags = False
+
+    def expression(self) -> Expression:
+        cursor = self.cursor
+        if not cursor.peek():
+            raise Refusal("Say what to roll, such as 1d20+5 or 4d6kh3.")
+        root = self.sum()
+        label = self.ending() if cursor.peek() else None
+        if label is None and len(self.tags) == 1:
+            root, label = _untagged(root, self.tags[0])
+        return Expression(root, tuple(self.groups), label)
+
+    def sum(self) -> Node:
+        head, rest = self.product(), []
+        while found := self.cursor.take(_ADD):
+            rest.append((found[1], self.product()))
+        return Chain(head, tuple(rest)) if rest else head
+
+    def product(self) -> Node:
+        head, rest = self.operand(), []
+        while found := self.cursor.take(_MULTIPLY):
+            operator, term = "/" if found[1] == "/" else "x", self.operand()
+            if operator == "/" and term == 0:
+                raise self.cursor.refusal("That divides by zero.", found.end())
+            rest.append((operator, term))
+        return Chain(head, tuple(rest)) if rest else head
+
+    def operand(self) -> Node:
+        found = self.cursor.take(_OPERAND)
+        if not found:
+            raise self.missing_operand()
+        node: Node
+        if found["number"]:
+            node = self.cursor.number(found, "number")
+        elif found["sides"] or found["special"]:
+            node = self.dice(found)
+        else:
+            node = self.bracketed(found.end() - 1)
+        if found["sign"] == "-":
+            node = Negative(node)
+        if self.cursor.at < len(self.cursor.folded) and (tag := self.tag()):
+            self.tags.append(tag)
+            return Marked("", node, f" [{tag}]")
+        return node
+
+    def dice(self, found: re.Match[str]) -> Dice:
+        cursor, special = self.cursor, found["special"]
+        count = cursor.number(found, "count") if found["count"] else 1
+        sides = cursor.number(found, "sides") if not special else 100 if special == "%" else 3
+        if count + sum([group.number for group in self.groups]) > limits.DICE:
+            raise cursor.refusal(f"That is more than {limits.DICE:,} dice, the limit for one roll.", found.end("sign"))
+        if not 1 <= sides <= limits.SIDES:
+            hint = " For percentile dice write d% or d100." if found["sides"] == "00" else ""
+            raise cursor.refusal(f"A die has from 1 to {limits.SIDES:,} sides.{hint}", found.start("sides"))
+        dice = Dice(f"{count}dF", count, 3, -1) if special == "f" else Dice(f"{count}d{sides}", count, sides)
+        dice = modified(cursor, dice)
+        self.groups.append(dice)
+        return dice
+
+    def bracketed(self, opened: int) -> Node:
+        self.depth += 1
+        if self.depth > limits.BRACKETS:
+            raise self.cursor.refusal(f"Brackets can go at most {limits.BRACKETS} levels deep.", opened)
+        inner = self.sum()
+        if not self.cursor.take(_CLOSE):
+            raise self.stray() if self.cursor.peek() else self.cursor.refusal("This bracket is never closed.", opened)
+        self.depth -= 1
+        return Marked("(", inner, ")")
+
+    def tag(self) -> str | None:
+        """The label of one term: `[fire]`, or the bare words of `2d6 slashing + 1d4 fire`."""
+        cursor = self.cursor
+        if found := cursor.take(_TAG):
+            return labels.explicit(cursor, *found.span(1))
+        if _MULTIPLY.match(cursor.folded, cursor.at):
+            return None
+        found = _WORDS_THEN_DICE.match(cursor.folded, cursor.at)
+        if not found and self.bare_tags:
+            found = re.compile(r"(\s+[^\W\d][^#()\[\]]*)(?:#|$)").match(cursor.folded, cursor.at)
+        if not found or not labels.starts_words(cursor.peek()):
+            return None
+        self.bare_tags = True
+        return labels.bare(cursor, found.end(1))
+
+    def ending(self) -> str | None:
+        """The label of the whole roll: bare words, words after a #, or both."""
+        cursor = self.cursor
+        end = len(cursor.folded)
+        mark = cursor.folded.find("#", cursor.at)
+        if cursor.peek() == "#":
+            return labels.explicit(cursor, mark + 1, end) or None
+        if not labels.starts_words(cursor.peek()):
+            raise self.stray()
+        start = cursor.at
+        labels.bare(cursor, end if mark < 0 else mark)
+        return labels.explicit(cursor, start, end)
+
+    def missing_operand(self) -> Refusal:
+        cursor = self.cursor
+        rest = cursor.folded[cursor.at :].strip()
+        if re.match(r"d\b", rest):
+            return cursor.refusal("'d' needs a number of sides after it, as in d20.")
+        if word := re.match(r"[^\W\d]{1,30}", rest):
+            return cursor.refusal(
+                f"'{word[0]}' is not a number or dice. Write the roll first and any label last, as in 1d20+3 stealth."
+            )
+        return cursor.refusal("A number or dice should come here, as in 1d20+5.")
+
+    def stray(self) -> Refusal:
+        """Why what follows a whole term cannot be read."""
+        cursor = self.cursor
+        rest = cursor.folded[cursor.at :].lstrip()
+        for pattern, problem in _STRAYS:
+            if re.match(pattern, rest):
+                return cursor.refusal(problem)
+        if self.depth and labels.starts_words(rest[0]):
+            return cursor.refusal("Close the bracket first. A label inside it goes in [square brackets].")
+        return cursor.refusal(f"'{rest[0]}' is not dice notation. {labels.AS_LABEL}")
+
+
+_STRAYS = (
+    (r",\d{3}(?!\d)", "Write numbers without commas, as in 1000."),
+    (r"[.,]\d+(?![\dd])", "Only whole numbers work. For one and a half times, write x 3 / 2."),
+    (r"[,;&]", f"Make one roll at a time, or add them with +. {labels.AS_LABEL}"),
+    (r"[\d(]", f"Put + - x or / before this, to say what it does. {labels.AS_LABEL}"),
+    (r"\)", "This bracket was never opened."),
+    (r"\[[^\]]*$", "This label needs a ] to close it."),
+    (r"\[", "A term takes one [label], with no square brackets inside it."),
+    (
+        r"[<>=≤≥]",
+        "A comparison goes straight after dice and counts those that match, as in 6d10>=8. "
+        "For a total's chances, ask for its odds.",
+    ),
+    (r"!", f"To explode dice, put ! straight after them, as in 3d6!+2. {labels.AS_LABEL}"),
+)
+
+
+def _untagged(node: Node, tag: str) -> tuple[Node, str | None]:
+    """Lift an expression's only [label] off it, if that comes last."""
+    if isinstance(node, Marked) and not node.before:
+        return node.inner, tag
+    if isinstance(node, Chain):
+        operator, last = node.rest[-1]
+        last, label = _untagged(last, tag)
+        return Chain(node.head, (*node.rest[:-1], (operator, last))), label
+    return node, None

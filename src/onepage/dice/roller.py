@@ -1,0 +1,128 @@
+"""Rolling an expression. Only the total is worked out at once: the story is retold from the faces when asked for."""
+
+from itertools import islice
+
+from onepage import limits
+from onepage.dice.parser import parse
+from onepage.dice.sources import Source
+from onepage.dice.throwing import Group, Shown
+from onepage.dice.tree import Chain, Dice, Expression, Negative, Node, bounded, written
+from onepage.errors import Refusal
+
+__all__ = ["Roll", "Shown", "roll"]
+
+_ROOM = 500
+"""Characters of working for all of a roll's dice, past which they are summarised."""
+
+
+class Roll:
+    """An expression, rolled."""
+
+    __slots__ = ("_faces", "_parsed", "total")
+
+    def __init__(self, parsed: Expression, faces: list[int], total: int) -> None:
+        self._parsed = parsed
+        self._faces = faces
+        self.total = total
+
+    @property
+    def dice(self) -> tuple[int, ...]:
+        """Every face, in the order thrown."""
+        return tuple(self._faces)
+
+    @property
+    def label(self) -> str | None:
+        return self._parsed.label
+
+    @property
+    def expression(self) -> str:
+        """How the text was read, without its label."""
+        return written(self._parsed.root)
+
+    @property
+    def working(self) -> str:
+        """The expression with its dice: `(1)` dropped, `(1r)` rerolled, `6!` exploded, `1->2` clamped, `8*` a match."""
+        groups = self._retold()
+        whole = [group.working(_ROOM) for group in groups]
+        if sum(len(each) - 2 for each in whole) > _ROOM:
+            shares = [group.working(_ROOM // len(groups)) for group in groups]
+            whole = [min(pair, key=len) for pair in zip(whole, shares, strict=True)]
+        return written(self._parsed.root, whole)
+
+    @property
+    def text(self) -> str:
+        """The working, the total and the label, on one line."""
+        return f"{self.working} = {self.total}" + (f" ({self.label})" if self.label else "")
+
+    @property
+    def shown(self) -> tuple[Shown, ...]:
+        """What became of each of `dice`."""
+        return tuple(shown for group in self._retold() for shown in group.shown())
+
+    def _retold(self) -> list[Group]:
+        faces = iter(self._faces)
+        return [Group(dice, lambda count, _sides, _first: list(islice(faces, count))) for dice in self._parsed.groups]
+
+    def __str__(self) -> str:
+        return self.text
+
+    def __repr__(self) -> str:
+        return f"<Roll {self.text}>"
+
+
+def roll(text: str, source: Source) -> Roll:
+    """Roll dice notation, throwing its groups from left to right."""
+    parsed = parse(text)
+    thrown: list[int] = []
+    total = _value(parsed.root, source, thrown)
+    if len(thrown) > limits.DICE:
+        raise _too_many()
+    return Roll(parsed, thrown, bounded(total))
+
+
+def _value(node: Node, source: Source, thrown: list[int]) -> int:
+    if isinstance(node, Dice):
+        if node.reroll or node.explode:
+            return _eventful(node, source, thrown)
+        faces = source.faces(node.number, node.sides, node.first)
+        thrown += faces
+        if node.keeps:
+            start, stop = node.kept(node.number)
+            faces = sorted(faces)[start:stop]
+        if node.success is None and node.least is None and node.most is None:
+            return sum(faces)
+        return sum(map(node.score, faces))
+    if isinstance(node, Chain):
+        total = _value(node.head, source, thrown)
+        for operator, term in node.rest:
+            value = term if isinstance(term, int) else _value(term, source, thrown)
+            if operator == "+":
+                total += value
+            elif operator == "-":
+                total -= value
+            elif operator == "x":
+                total = bounded(total * value)
+            elif value:
+                total //= value
+            else:
+                raise Refusal(f"That divides by zero: {written(term)[:60]} came to 0.")
+        return total
+    if isinstance(node, int):
+        return node
+    inner = _value(node.inner, source, thrown)
+    return -inner if isinstance(node, Negative) else inner
+
+
+def _eventful(dice: Dice, source: Source, thrown: list[int]) -> int:
+    def draw(count: int, sides: int, first: int) -> list[int]:
+        if len(thrown) + count > limits.DICE:
+            raise _too_many()
+        faces = source.faces(count, sides, first)
+        thrown.extend(faces)
+        return faces
+
+    return Group(dice, draw).total
+
+
+def _too_many() -> Refusal:
+    return Refusal(f"With its rerolls and explosions, that throws more than {limits.DICE:,} dice, the limit.")
