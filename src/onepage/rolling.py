@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING
 
 from onepage import randomness
 from onepage.dice import roller
+from onepage.dice.odds import Distribution, odds
 from onepage.dice.roller import Roll
 
 if TYPE_CHECKING:
     from random import Random
 
-__all__ = ["Roll", "roll"]
+__all__ = ["Distribution", "Roll", "odds", "roll"]
 
 
 def roll(text: str, *, dice: Sequence[int] | None = None, rng: "Random | None" = None) -> Roll:

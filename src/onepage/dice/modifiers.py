@@ -8,7 +8,7 @@ from onepage.dice.labels import AS_LABEL
 from onepage.dice.tree import Dice, Faces, Keep, among
 
 _SIGN = r"[<>=]=?|[≤≥]"
-WORD_END = r"(?=[\W\d]|$|k[hl\d]|d[hl\d]|r[or\d]|m[ia][nx]?\d|x(?![a-z]))"
+WORD_END = r"(?=(?:[kd][hl]){0,3}(?:r[or]|min?|max?|xd?)?(?![^\W\d]))"
 """Where letters of notation may stop: `kh` is notation in `khx2`, and not in `khopesh`."""
 _MODIFIER = re.compile(
     rf"(?P<gap>\s*)(?:(?P<name>!!?|(?:k[hl]?|d[hl]?|r[or]?|min?|max?){WORD_END})|(?={_SIGN}))"

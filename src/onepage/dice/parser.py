@@ -124,7 +124,7 @@ class _Parser:
         mark = cursor.folded.find("#", cursor.at)
         if cursor.peek() == "#":
             return labels.explicit(cursor, mark + 1, end) or None
-        if not labels.starts_words(cursor.peek()):
+        if not labels.starts_words(cursor.peek()) or re.match(r"d\b", cursor.folded[cursor.at :]):
             raise self.stray()
         start = cursor.at
         labels.bare(cursor, end if mark < 0 else mark)
@@ -154,6 +154,7 @@ class _Parser:
 
 
 _STRAYS = (
+    (r"d\b", "'d' needs a number of sides after it, as in 2d6."),
     (r",\d{3}(?!\d)", "Write numbers without commas, as in 1000."),
     (r"[.,]\d+(?![\dd])", "Only whole numbers work. For one and a half times, write x 3 / 2."),
     (r"[,;&]", f"Make one roll at a time, or add them with +. {labels.AS_LABEL}"),

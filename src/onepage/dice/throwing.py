@@ -52,7 +52,7 @@ class Group:
             self._settle(wave)
             wave = self._explode(wave)
         # Of equal dice, the earlier is kept as the higher.
-        ranked = sorted(reversed(self._members), key=lambda die: die.value)
+        ranked = sorted(self._members, key=lambda die: -die.value)[::-1]
         start, stop = dice.kept(len(ranked))
         for die in ranked[:start] + ranked[stop:]:
             die.kept = False

@@ -1,0 +1,34 @@
+"""Exact odds. Every step is planned and costed before any is run, and the counting is all in whole numbers."""
+
+from onepage.dice.odds import arithmetic, groups
+from onepage.dice.odds.distribution import Distribution, Row
+from onepage.dice.odds.plan import Budget, Plan, certain
+from onepage.dice.parser import parse
+from onepage.dice.tree import Chain, Dice, Negative, Node, written
+
+__all__ = ["Distribution", "Row", "odds"]
+
+_CUT = 1e-12
+"""Explosions are followed until less than this much of the whole expression's chance is left."""
+
+
+def odds(text: str) -> Distribution:
+    """The chance of every total of dice notation. Refuses at once what would take more than a few seconds."""
+    parsed = parse(text)
+    exploding = sum([1 for dice in parsed.groups if dice.explode and dice.number])
+    budget = Budget()
+    plan = _plan(parsed.root, budget, _CUT / (exploding or 1))
+    budget.report(plan)
+    return Distribution(written(parsed.root), plan.run(), not exploding, plan.open_low, plan.open_high)
+
+
+def _plan(node: Node, budget: Budget, cut: float) -> Plan:
+    if isinstance(node, Dice):
+        return groups.plan(node, budget, cut)
+    if isinstance(node, int):
+        return certain(node)
+    if isinstance(node, Chain):
+        terms = [(operator, _plan(term, budget, cut)) for operator, term in node.rest]
+        return arithmetic.chain(_plan(node.head, budget, cut), terms, budget)
+    inner = _plan(node.inner, budget, cut)
+    return arithmetic.negative(inner, budget) if isinstance(node, Negative) else inner
