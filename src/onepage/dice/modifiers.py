@@ -5,7 +5,7 @@ import re
 from onepage import limits
 from onepage.dice.cursor import Cursor
 from onepage.dice.labels import AS_LABEL
-from onepage.dice.tree import Dice, Faces, Keep, among
+from onepage.dice.tree import Dice, Faces, Keeps, among, kept
 
 _SIGN = r"[<>=]=?|[≤≥]"
 WORD_END = r"(?=(?:[kd][hl]){0,3}(?:r[or]|min?|max?|xd?)?(?![^\W\d]))"
@@ -45,6 +45,7 @@ class _Reader:
         self.dice = dice
         self.top = dice.first + dice.sides - 1
         self.at = self.comparison_at = cursor.at
+        self.choices: Keeps = ()
         self.rerolls = self.explosions = self.clamps = self.keeps = self.comparison = ""
 
     def require(self, condition: object, problem: str) -> None:
@@ -81,10 +82,11 @@ class _Reader:
             number = self.needed(number, name, f"4d6{name}1")
             if name == "d" and spaced and number in _COMMON_DICE:
                 self.require(False, f"Write + d{number} to add a die, or dl{number} to drop the lowest {number}.")
-        keep = Keep({"k": "kh", "d": "dl"}.get(name, name), 1 if number is None else number)
-        self.dice = self.dice._replace(keeps=(*self.dice.keeps, keep))
-        self.keeps += f"{keep.how}{keep.number}"
-        start, stop = self.dice.kept(self.dice.number)
+            name = "kh" if name == "k" else "dl"
+        number = 1 if number is None else number
+        self.choices += ((name, number),)
+        self.keeps += f"{name}{number}"
+        start, stop = kept(self.choices, self.dice.number)
         self.require(start < stop, "That drops every die. Keep at least one.")
 
     def clamp(self, name: str, number: int | None) -> None:
@@ -149,7 +151,8 @@ class _Reader:
         # A comparison straight after a bare ! would be read as the faces that explode.
         if self.clamps or self.keeps or not self.comparison:
             explosions = {f"!{self.top}": "!", f"!!{self.top}": "!!"}.get(explosions, explosions)
-        return dice._replace(text=dice.text + self.rerolls + explosions + self.clamps + self.keeps + self.comparison)
+        text = dice.text + self.rerolls + explosions + self.clamps + self.keeps + self.comparison
+        return dice._replace(text=text, keeps=self.choices)
 
     def check_faces(self) -> None:
         dice = self.dice

@@ -6,7 +6,7 @@ from onepage import limits
 from onepage.dice.parser import parse
 from onepage.dice.sources import Source
 from onepage.dice.throwing import Group, Shown
-from onepage.dice.tree import Chain, Dice, Expression, Negative, Node, bounded, written
+from onepage.dice.tree import Chain, Dice, Expression, Negative, Node, bounded, kept, written
 from onepage.errors import Refusal
 
 __all__ = ["Roll", "Shown", "roll"]
@@ -87,7 +87,7 @@ def _value(node: Node, source: Source, thrown: list[int]) -> int:
         faces = source.faces(node.number, node.sides, node.first)
         thrown += faces
         if node.keeps:
-            start, stop = node.kept(node.number)
+            start, stop = kept(node.keeps, node.number)
             faces = sorted(faces)[start:stop]
         if node.success is None and node.least is None and node.most is None:
             return sum(faces)

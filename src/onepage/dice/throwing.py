@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from onepage.dice.tree import Dice, among
+from onepage.dice.tree import Dice, among, kept
 
 Draw = Callable[[int, int, int], list[int]]
 """A source's `faces`."""
@@ -53,7 +53,7 @@ class Group:
             wave = self._explode(wave)
         # Of equal dice, the earlier is kept as the higher.
         ranked = sorted(self._members, key=lambda die: -die.value)[::-1]
-        start, stop = dice.kept(len(ranked))
+        start, stop = kept(dice.keeps, len(ranked))
         for die in ranked[:start] + ranked[stop:]:
             die.kept = False
         self.total = sum(dice.score(die.value) for die in ranked[start:stop])

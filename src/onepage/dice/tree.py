@@ -7,12 +7,8 @@ from onepage.errors import Refusal
 
 Faces: TypeAlias = tuple[range, ...]
 """A set of faces, as ranges that may overlap."""
-
-
-class Keep(NamedTuple):
-    how: str
-    """`kh`, `kl`, `dh` or `dl`."""
-    number: int
+Keeps: TypeAlias = tuple[tuple[str, int], ...]
+"""Pairs of `kh`, `kl`, `dh` or `dl`, and a number of dice."""
 
 
 class Dice(NamedTuple):
@@ -29,7 +25,7 @@ class Dice(NamedTuple):
     """Whether an explosion adds into the same die, rather than adding a die to the group."""
     least: int | None = None
     most: int | None = None
-    keeps: tuple[Keep, ...] = ()
+    keeps: Keeps = ()
     success: range | None = None
 
     def clamp(self, value: int) -> int:
@@ -43,20 +39,6 @@ class Dice(NamedTuple):
         """What a kept die of this value adds to the total."""
         value = self.clamp(value)
         return value if self.success is None else int(value in self.success)
-
-    def kept(self, size: int) -> tuple[int, int]:
-        """The slice that is kept of `size` dice sorted from low to high."""
-        start, stop = 0, size
-        for how, number in self.keeps:
-            if how == "kh":
-                start = max(start, stop - number)
-            elif how == "kl":
-                stop = min(stop, start + number)
-            elif how == "dl":
-                start = min(stop, start + number)
-            else:
-                stop = max(start, stop - number)
-        return start, stop
 
     def stretches(self, *cuts: int) -> list[range]:
         """The faces, split at `cuts` and wherever rerolling or exploding starts or stops."""
@@ -93,6 +75,21 @@ class Expression(NamedTuple):
     groups: tuple[Dice, ...]
     """Every group of dice, from left to right."""
     label: str | None
+
+
+def kept(keeps: Keeps, size: int) -> tuple[int, int]:
+    """The slice that is kept of `size` dice sorted from low to high."""
+    start, stop = 0, size
+    for how, number in keeps:
+        if how == "kh":
+            start = max(start, stop - number)
+        elif how == "kl":
+            stop = min(stop, start + number)
+        elif how == "dl":
+            start = min(stop, start + number)
+        else:
+            stop = max(start, stop - number)
+    return start, stop
 
 
 def among(face: int, faces: Faces) -> bool:

@@ -4,7 +4,7 @@ from onepage.dice.odds import arithmetic, groups
 from onepage.dice.odds.distribution import Distribution, Row
 from onepage.dice.odds.plan import Budget, Plan, certain
 from onepage.dice.parser import parse
-from onepage.dice.tree import Chain, Dice, Negative, Node, written
+from onepage.dice.tree import Chain, Dice, Expression, Negative, Node, written
 
 __all__ = ["Distribution", "Row", "odds"]
 
@@ -15,11 +15,18 @@ _CUT = 1e-12
 def odds(text: str) -> Distribution:
     """The chance of every total of dice notation. Refuses at once what would take more than a few seconds."""
     parsed = parse(text)
+    plan = planned(parsed)
+    exact = not any([dice.explode and dice.number for dice in parsed.groups])
+    return Distribution(written(parsed.root), plan.run(), exact, plan.open_low, plan.open_high)
+
+
+def planned(parsed: Expression) -> Plan:
+    """A plan that is within the limits."""
     exploding = sum([1 for dice in parsed.groups if dice.explode and dice.number])
     budget = Budget()
     plan = _plan(parsed.root, budget, _CUT / (exploding or 1))
     budget.report(plan)
-    return Distribution(written(parsed.root), plan.run(), not exploding, plan.open_low, plan.open_high)
+    return plan
 
 
 def _plan(node: Node, budget: Budget, cut: float) -> Plan:

@@ -52,7 +52,7 @@ def _sum(left: Plan, right: Plan, budget: Budget) -> Step:
     whole = _joined(left, right, low, high, step)
     whole = whole._replace(open_low=left.open_low or right.open_low, open_high=left.open_high or right.open_high)
     slots, bits = (high - low) // (step or 1) + 1, whole.bits
-    packed = slots * (1500 + 26 * bits + bits * bits / 250)
+    packed = slots * (3000 + 26 * bits + bits * bits / 250)
     if packed < _pairing(left, right, whole):
         budget.spend(packed, slots * (300 + 2 * bits))
         return whole, lambda ours, theirs: _convolved(ours, theirs, step)
@@ -109,7 +109,7 @@ def _joined(left: Plan, right: Plan, low: int, high: int, step: int) -> Plan:
 
 def _pairing(left: Plan, right: Plan, whole: Plan) -> float:
     # A table that outgrows the processor's cache is slower to reach into.
-    reach = 40 if whole.size < 30_000 else 220
+    reach = 100 if whole.size < 30_000 else 220
     return left.size * right.size * (reach + multiplying(left.bits, right.bits) + adding(whole.bits))
 
 

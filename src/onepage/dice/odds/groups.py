@@ -7,7 +7,7 @@ from math import gcd, log, log2
 from onepage import limits
 from onepage.dice.odds import arithmetic, keeps, sums
 from onepage.dice.odds.plan import Budget, Counts, Plan, Run, adding, certain, dense, extent, multiplying, ways
-from onepage.dice.tree import Dice, among
+from onepage.dice.tree import Dice, among, kept
 from onepage.errors import Refusal
 
 
@@ -62,7 +62,7 @@ def _merged(runs: Iterable[Run]) -> list[Run]:
 
 def _fixed(dice: Dice, runs: list[Run], budget: Budget) -> Plan:
     """A group whose number of dice is known."""
-    start, stop = dice.kept(dice.number)
+    start, stop = kept(dice.keeps, dice.number)
     if stop - start == dice.number:
         return sums.plan(runs, dice.number, budget)
     return keeps.plan(runs, dice.number, start, stop, budget)
@@ -94,7 +94,7 @@ def _growing_keep(dice: Dice, runs: list[Run], budget: Budget, cut: float) -> Pl
     bits = (dice.number + depth) * log2(whole)
     parts = []
     for extra in range(depth + 1):
-        parts.append(keeps.mixed(runs, (dice.number, extra), *dice.kept(dice.number + extra), budget))
+        parts.append(keeps.mixed(runs, (dice.number, extra), *kept(dice.keeps, dice.number + extra), budget))
         budget.spend(parts[-1].size * (100 + multiplying(parts[-1].bits, bits - parts[-1].bits) + adding(bits)))
 
     def run() -> Counts:

@@ -13,14 +13,17 @@ def plan(runs: list[Run], number: int, start: int, stop: int, budget: Budget) ->
     low, high = extent(runs)
     kept, sides, bits = stop - start, high - low + 1, number * log2(ways(runs))
     if kept == 1:
-        faces, terms = sum([run.high - run.low + 1 for run in runs]), min(stop, number - start)
-        each = terms * (100 + 3 * multiplying(bits, terms * bits / number)) + 500 + multiplying(bits, bits) / 2
+        faces, terms = sides + len(runs), min(stop, number - start)
+        each = (3 * terms + number / terms / 2) * multiplying(bits, terms * bits / number) + 100 * terms + 1000
         budget.spend(faces * each, faces * (200 + bits / 7))
         return dense(low, high, bits, lambda: _one_rank(runs, number, start))
     if len(runs) > 1 or runs[0].weight > 1 or (start and stop < number):
         return mixed(runs, (number, 0), start, stop, budget)
+    factor = kept * (0.7 + log2(number / kept))
     budget.spend(
-        sides * kept * (kept + 8) / 2 * (multiplying(bits, kept / 2) + adding(bits))
+        sides * kept * (kept + 8) / 2 * (multiplying(bits * 0.6, factor) + adding(bits))
+        + kept * kept * adding(factor) * 4
+        + sides * 2000
         + kept * kept * sides * adding(bits)
         + sides * (kept + 2) * multiplying(bits, kept + 30) * 3
         + sides * multiplying(bits, bits),
@@ -67,8 +70,9 @@ def _highest(number: int, sides: int, kept: int) -> list[int]:
     below = [_mostly_equal(face, dropped, kept) for face in range(sides)]
     counts = [0] * (size + kept)
     for above in range(kept - 1, -1, -1):
-        choice = comb(number, above)
-        signed = [(-choice if term % 2 else choice) * comb(above, term) for term in range(above + 1)]
+        signed = [comb(number, above)]
+        for term in range(above):
+            signed.append(signed[-1] * (term - above) // (term + 1))
         for face in range(sides - 1 if above else sides):
             weight, place, rest = below[face][kept - above], kept * face + above, sides - 1 - face
             for factor in signed:
@@ -158,7 +162,7 @@ def _charge(runs: list[Run], numbers: tuple[int, int], window: _Window, size: in
     firsts = {run.explodes: place for place, run in reversed(list(enumerate(runs)))}
     lasts = {run.explodes: place for place, run in enumerate(runs)}
     # On average a state holds a part of the kept dice, over a part of the faces.
-    packed = width * (1 + size * (end - skip) / end / 4)
+    packed = width * (1 + size * (end - skip) / end / 6)
     budget.spend(20_000 + size * (400 + adding(width)) + len(runs) * 3000)
     for place, run in enumerate(runs):
         kind = run.explodes

@@ -9,7 +9,7 @@ from onepage.errors import Refusal
 Counts: TypeAlias = dict[int, int]
 """The number of ways to reach each total. None is zero."""
 
-_TIME = 2.2e9
+_TIME = 1.8e9
 _MEMORY = 420e6
 
 
@@ -60,7 +60,7 @@ class Budget:
         bounded(plan.low)
         bounded(plan.high)
         bits = plan.bits
-        self.spend(plan.size * (1500 + 16 * bits + bits * bits / 210), plan.size * (380 + 2.6 * bits))
+        self.spend(plan.size * (5500 + 14 * bits + bits * bits / 300), plan.size * (380 + 2.6 * bits))
 
 
 def certain(total: int) -> Plan:
@@ -79,12 +79,17 @@ def listed(low: int, counts: list[int]) -> Counts:
 
 
 def ways(runs: list[Run]) -> int:
-    return sum([(run.high - run.low + 1) * run.weight for run in runs])
+    total = 0
+    for low, high, weight, _ in runs:
+        total += (high - low + 1) * weight
+    return total
 
 
 def extent(runs: list[Run]) -> tuple[int, int]:
     """The lowest and highest score."""
-    return min([run.low for run in runs]), max([run.high for run in runs])
+    if len(runs) == 1:
+        return runs[0].low, runs[0].high
+    return min(run.low for run in runs), max(run.high for run in runs)
 
 
 def adding(bits: float) -> float:

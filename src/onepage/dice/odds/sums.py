@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from itertools import accumulate
-from math import comb, log2
+from math import log2
 
 from onepage.dice.odds.plan import Budget, Counts, Plan, Run, adding, dense, extent, listed, multiplying, ways
 
@@ -73,7 +73,10 @@ def _power(steps: dict[int, int], number: int, size: int) -> list[int]:
 
 def explosion_weights(number: int, whole: int, depth: int) -> list[int]:
     """For 0 to `depth` explosions among `number` dice: the orders they can come in, scaled to one denominator."""
-    return [comb(number + extra - 1, extra) * whole ** (depth - extra) for extra in range(depth + 1)]
+    weights = [whole**depth]
+    for extra in range(depth):
+        weights.append(weights[-1] * (number + extra) // ((extra + 1) * whole))
+    return weights
 
 
 def exploded(runs: list[Run], number: int, whole: int, depth: int, budget: Budget) -> Plan:
@@ -90,9 +93,9 @@ def exploded(runs: list[Run], number: int, whole: int, depth: int, budget: Budge
         return counts
 
     if least == most:
-        return Plan(depth * low, depth * high, abs(least), depth + 1, bits, on_one_score)
+        return Plan(depth * low, depth * high, abs(least), depth + 1 if least else 1, bits, on_one_score)
     steps, size = _steps(runs, low), depth * (high - low) + 1
-    budget.spend(depth * size * (len(steps) + 0.5) * (20 + adding(bits)) * 0.7, size * (200 + bits / 2))
+    budget.spend(depth * size * (len(steps) + 0.5) * (20 + adding(bits)) * 0.8, size * (200 + bits / 2))
 
     def by_horner() -> Counts:
         *weights, last = explosion_weights(number, whole, depth)

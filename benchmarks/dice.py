@@ -1,0 +1,105 @@
+"""Dice speed beside icepool, dyce and d20: `.venv/bin/python benchmarks/dice.py`.
+
+Each peer is installed in a temporary environment of its own, on the same Python. Odds are timed cold: one call in a
+fresh process, after imports, up to the mean. Every figure is the least of several runs, taken in turns.
+"""
+
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+UV = Path(__file__).parent.parent / ".tools/bin/uv"
+PEERS = {"icepool": "icepool>=2.1", "dyce": "dyce==0.7.0", "d20": "d20==1.1.2"}
+RUNS = 7
+PATIENCE = 10
+"""Seconds after which a peer is given up on, for that row."""
+
+IMPORTS = {
+    "onepage": "from onepage.rolling import odds, roll",
+    "icepool": "from icepool import d",
+    "dyce": "from dyce import H, P, explode_n",
+    "d20": "from d20 import roll",
+}
+COLD = "from time import perf_counter as now\n{}\nstart = now()\nmean = {}\nprint(now() - start, float(mean))"
+REPEATED = "from timeit import timeit\n{}\nprint(timeit({!r}, number=3000, globals=globals()) / 3000, 0)"
+
+
+def total(number, sides):
+    return f"{number}d{sides}", f"{number} @ d({sides})", f"{number} @ H({sides})"
+
+
+def highest(number, sides, kept):
+    dyce = f"({number} @ P({sides})).at(slice(-{kept}, None))"
+    return f"{number}d{sides}kh{kept}", f"d({sides}).highest({number}, {kept})", dyce
+
+
+def exploding(number, sides):
+    """The peers go to the least depth that leaves under 1e-12 of the chance, which is where onepage cuts."""
+    depth = next(depth for depth in range(99) if number / sides ** (depth + 1) < 1e-12)
+    icepool = f"{number} @ d({sides}).explode(depth={depth})"
+    return f"{number}d{sides}!", icepool, f"{number} @ explode_n(H({sides}), n={depth})"
+
+
+ODDS = [
+    *[(100, total(*each)) for each in [(100, 6), (100, 20), (150, 8)]],
+    *[(10, highest(*each)) for each in [(20, 20, 10), (50, 10, 25), (30, 12, 20)]],
+    *[(10, exploding(*each)) for each in [(10, 6), (12, 10)]],
+    (2, total(3, 6)),
+    (2, highest(4, 6, 3)),
+    (2, ("60d20kh2kl1", "d(20).pool(60)[-2]", "H(20).order_stat_for_n_at_pos(60, 58)")),
+]
+ROLLS = [(3, "1d20+5"), (3, "4d6kh3"), (3, "100d6")]
+
+
+def install(folder):
+    pythons = {"onepage": sys.executable}
+    for name, requirement in PEERS.items():
+        pythons[name] = folder / name / "bin/python"
+        subprocess.run([UV, "venv", "--quiet", "--python", sys.executable, folder / name], check=True)
+        subprocess.run([UV, "pip", "install", "--quiet", "--python", pythons[name], requirement], check=True)
+    listing = "import importlib.metadata as m; print(m.version({!r}))"
+    for name in PEERS:
+        print(name, subprocess.check_output([pythons[name], "-c", listing.format(name)], text=True).strip())
+    return pythons
+
+
+def race(pythons, template, entries):
+    """Each entry's least time. Fails if their answers differ."""
+    times, answers = {}, []
+    for _ in range(RUNS):
+        for name, code in list(entries.items()):
+            command = [pythons[name], "-W", "ignore", "-c", template.format(IMPORTS[name], code)]
+            try:
+                seconds, answer = map(float, subprocess.check_output(command, timeout=PATIENCE).split())
+            except subprocess.TimeoutExpired:
+                del entries[name]
+                continue
+            times[name] = min(seconds, times.get(name, seconds))
+            answers.append(answer)
+    assert max(answers) - min(answers) < 1e-6, (entries, answers)
+    return times
+
+
+def report(work, goal, times):
+    ratio = min(seconds for name, seconds in times.items() if name != "onepage") / times["onepage"]
+    each = ", ".join(f"{name} {seconds * 1000:.4g} ms" for name, seconds in times.items())
+    print(f"{work:18} {ratio:6.1f}x  goal {goal:3}x {'met' if ratio >= goal else 'MISSED':6}  {each}", flush=True)
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder:
+        pythons = install(Path(folder))
+        for goal, (text, icepool, dyce) in ODDS:
+            entries = {"onepage": f"odds({text!r}).mean", "icepool": f"({icepool}).mean()", "dyce": f"({dyce}).mean()"}
+            report(f"odds {text}", goal, race(pythons, COLD, entries))
+        for goal, text in ROLLS:
+            report(
+                f"roll {text}",
+                goal,
+                race(pythons, REPEATED, dict.fromkeys(["onepage", "d20"], f"roll({text!r}).total")),
+            )
+
+
+if __name__ == "__main__":
+    main()
