@@ -10,9 +10,14 @@ STAT = 1_000
 AMOUNT = 10**12
 """Cash, Damage and the like. Well inside what a browser's numbers hold exactly."""
 WORDS = 200
-"""Words in one check, and values in one create or edit."""
+"""Words in one check."""
+VALUES = 1_000
+"""KEY=VALUE pairs in one create or edit."""
 ITEMS = 200
 """Named numbers, traits or conditions on one sheet, each."""
 TIMES = 1_000
 SEATS = 50
 FILE_BYTES = 100 * 1024 * 1024
+SHEETS = 1_000
+CALLS = 1_000
+LINE = 100_000

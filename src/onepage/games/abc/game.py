@@ -1,0 +1,143 @@
+"""ABC's answers to the table's questions. A stat's base is in `stats`, and its current value in `meters`."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from onepage import names, typed
+from onepage.dice.sources import Source
+from onepage.errors import Refusal
+from onepage.games.abc.challenge import OUTCOMES, Challenge, opposed
+from onepage.games.abc.kinds import ADVENTURER, ALIASES, ASTROSHIP, BASEWORLD, CASH, NPC
+from onepage.rules.attempts import new_word
+from onepage.rules.character import Character, Options, Trait, Values
+from onepage.rules.check import Attempt, Check, Contest, Offer, Result, Verdict, term
+from onepage.rules.game import Game
+from onepage.rules.kind import NOTES, Option, Slot, Topic
+from onepage.rules.sheet import Meter
+from onepage.rules.values import target_of
+
+if TYPE_CHECKING:
+    from onepage.rules.lesson import Lesson
+
+_LOSS = "2d6"
+
+
+class Abc(Game):
+    key = "abc"
+    title = "ABC"
+    pitch = "Roll a d20 under an Attribute. Adventurers, Astroships and Baseworlds."
+    kinds = (ADVENTURER, ASTROSHIP, BASEWORLD, NPC)
+    outcomes = OUTCOMES
+    options = (
+        Option(
+            "natural20",
+            "A natural 20",
+            "standard",
+            "standard: as the rules say; fails: at every target; special: a special success at target 20 too",
+            ("standard", "fails", "special"),
+        ),
+    )
+    combines_traits = False
+    reward = "a development point"
+    bare_values = range(2, 27, 2)
+
+    def topics(self) -> tuple[Topic, ...]:
+        from onepage.games.abc.reference import TOPICS
+
+        return TOPICS
+
+    def lesson(self) -> "Lesson":
+        from onepage.games.abc.lesson import LESSON
+
+        return LESSON
+
+    def aliases(self, key: str) -> tuple[str, ...]:
+        spellings = ((usual, *others) for usual, others in ALIASES.items())
+        return next((each for each in spellings if key in each), ())
+
+    def value(self, character: Character, stat: str) -> int:
+        return character.meters.get(stat, character.stats[stat])
+
+    def meters(self, character: Character) -> Sequence[Meter]:
+        meters = [
+            Meter(box.key, box.label, self.value(character, box.key), character.stats[box.key], harm=_LOSS)
+            for box in self.stats(character)
+        ]
+        if CASH.key in character.meters:
+            meters.append(Meter(CASH.key, CASH.label, character.meters[CASH.key], rests=False))
+        return meters
+
+    def flags(self, character: Character) -> Sequence[str]:
+        """An Attribute that was given no points is no wound."""
+        return ["down"] if any(base and not self.value(character, key) for key, base in character.stats.items()) else []
+
+    def restate(self, before: Character, after: Character) -> Character:
+        """A corrected base keeps the loss that it had."""
+        lost = {key: base - self.value(before, key) for key, base in before.stats.items()}
+        meters = {key: max(0, base - lost.get(key, 0)) for key, base in after.stats.items()}
+        return replace(after, meters=meters | {key: value for key, value in after.meters.items() if key == CASH.key})
+
+    def roll_bonus(self, dice: Source) -> int:
+        return dice.faces(1, 6)[0]
+
+    def equip(self, character: Character, dice: Source) -> Character:
+        if character.kind != ADVENTURER.key or CASH.key in character.meters:
+            return character
+        return character.with_meter(CASH.key, sum(dice.faces(3, 6)) * 10)
+
+    def invent(self, character: Character, given: Values, setting: str, dice: Source) -> Values:
+        from onepage.games.abc.flavour import invent
+
+        return invent(character, given, setting, dice)
+
+    def improvements(self, character: Character) -> list[str]:
+        return [*character.traits, *super().improvements(character)]
+
+    def advance(self, character: Character, what: str) -> Character:
+        key, equals, text = what.partition("=")
+        if equals:
+            return _write_down(character, key, text)
+        if "." in what and not names.exact(what, character.traits.items()):
+            slot, name = target_of(self, character, what)
+            if not isinstance(slot, Slot):
+                raise Refusal(f"{names.quote(what)} is no Ability. A new one is written as brains.Chess.")
+            if not (known := names.exact(name, [(own, own) for own in character.traits])):
+                return character.with_trait(new_word(self, character, name, "an Ability"), Trait(slot.key, 1))
+            what = known[0]
+        choices = [(name, box.label) for box in self.stats(character) for name in box.names]
+        name = names.find(what, choices + [(own, own) for own in character.traits], "Attribute or Ability")
+        if trait := character.traits.get(name):
+            return character.with_trait(name, replace(trait, bonus=typed.within(trait.bonus + 1, name)))
+        return self.restate(character, super().advance(character, name))
+
+    def check(self, character: Character | None, attempt: Attempt, options: Options) -> Check:
+        if character is None:
+            who, what, value, bonus = "", f"Attribute {attempt.values[0]}", attempt.values[0], 0
+        else:
+            label = next(box.label for box in self.stats(character) if box.key == attempt.stats[0])
+            who, what = character.name, " with ".join((label, *attempt.traits))
+            value = self.value(character, attempt.stats[0])
+            bonus = sum(character.traits[name].bonus for name in attempt.traits)
+        terms = term(bonus) + term(attempt.modifier)
+        return Challenge(who, what, value, terms, value + bonus + attempt.modifier, options["natural20"])
+
+    def contest(self, first: Verdict, second: Verdict) -> tuple[Contest, str]:
+        return opposed(first, second)
+
+    def offers(
+        self, character: Character, attempt: Attempt, result: Result, contest: Contest | None, options: Options
+    ) -> Sequence[Offer]:
+        if contest != "lose" and result.outcome and result.outcome.success:
+            return ()
+        standing = [meter for meter in self.meters(character) if meter.max and meter.value]
+        tested_first = sorted(standing, key=lambda meter: meter.key not in attempt.stats)
+        return [Offer(f"Lose {_LOSS} {meter.label}", "loss", meter.key, f"-{_LOSS}") for meter in tested_first[:3]]
+
+
+def _write_down(character: Character, key: str, text: str) -> Character:
+    if not names.exact(key, [(name, name) for name in NOTES.names]) or not text.strip():
+        raise Refusal('A point buys an Attribute, an Ability, a new one such as brains.Chess, or note="in words".')
+    notes = f"{character.text.get(NOTES.key, '')}\n{text.strip()}"
+    return character.with_text(NOTES.key, typed.text(notes, NOTES.label))

@@ -1,0 +1,165 @@
+"""Pool's answers to the table's questions."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from onepage import names, typed
+from onepage.dice.sources import Source
+from onepage.games.pool.kinds import CHARACTER, LEVEL, NPC, TRAIT_BONUS
+from onepage.games.pool.throw import OUTCOMES, USUAL_DC, Stat, Throw
+from onepage.rules.character import Character, Options, Values
+from onepage.rules.check import Attempt, Check, Contest, Dial, Offer, Outcome, Result, Switch, term
+from onepage.rules.game import Game
+from onepage.rules.kind import Kind, Option, Topic
+from onepage.rules.sheet import Meter
+
+if TYPE_CHECKING:
+    from onepage.rules.lesson import Lesson
+
+_FLAGS = {"damage": "expired", "exertion": "exhausted"}
+_EASING = {"basic_success": 1, "major_success": 2}
+
+
+class Pool(Game):
+    key = "pool"
+    title = "Pool"
+    pitch = "Roll a pool of d20s and keep the best. A light frame for freeform role-play."
+    kinds = (CHARACTER, NPC)
+    outcomes = OUTCOMES
+    options = (
+        Option("start_level", "Starting level", "3", "the level of a new character"),
+        Option(
+            "lone_die",
+            "A lone die under duress",
+            "lower",
+            "lower: roll two and keep the lower; keep: roll it as usual",
+            ("lower", "keep"),
+        ),
+        Option(
+            "exertion",
+            "Exertion after duress",
+            "ask",
+            "ask: offer it; auto: apply it as part of the check",
+            ("ask", "auto"),
+        ),
+    )
+    switches = (
+        Switch("duress", "Duress", "the second-highest die counts"),
+        Switch("proficiency", "Proficiency", "one that is not on the sheet", repeats=True),
+        Switch("disadvantage", "Disadvantage", "one that is not on the sheet", repeats=True),
+    )
+    dials = (Dial("dc", "DC", USUAL_DC),)
+    combines_stats = True
+    resists = (("physical", "resilience"), ("mental", "determination"))
+    reward = "a level"
+
+    def topics(self) -> tuple[Topic, ...]:
+        from onepage.games.pool.reference import TOPICS
+
+        return TOPICS
+
+    def lesson(self) -> "Lesson":
+        from onepage.games.pool.lesson import LESSON
+
+        return LESSON
+
+    def blank(self, kind: Kind, options: Options) -> Character:
+        level = int(options["start_level"])
+        character = super().blank(kind, options).with_stat(LEVEL, level)
+        return replace(character, meters=dict.fromkeys(_FLAGS, 0), points=level if kind.budget else 0)
+
+    def meters(self, character: Character) -> Sequence[Meter]:
+        most = character.stats[LEVEL] * 2
+        return [
+            Meter(key, key.capitalize(), character.meters[key], most, rises=True, rests=key == "exertion")
+            for key in _FLAGS
+        ]
+
+    def flags(self, character: Character) -> Sequence[str]:
+        return [_FLAGS[meter.key] for meter in self.meters(character) if meter.max and meter.value >= meter.max]
+
+    def restate(self, before: Character, after: Character) -> Character:
+        """A character's unspent points are what its level has not yet bought."""
+        budget = self.budget(after)
+        if budget is None or after.stats == before.stats:
+            return after
+        return replace(after, points=max(0, budget - self.spent(after)))
+
+    def invent(self, character: Character, given: Values, setting: str, dice: Source) -> Values:
+        from onepage.games.pool.flavour import invent
+
+        return invent(character, given, setting, dice)
+
+    def adjust(self, character: Character, meter: Meter, amount: int) -> tuple[Character, str]:
+        if meter.key == "exertion" and amount > 0 and _is_unfit(character):
+            return super().adjust(character, meter, amount + 1)[0], "Unfit adds 1"
+        return super().adjust(character, meter, amount)
+
+    def suffer(self, character: Character, severity: int) -> Character:
+        return self.adjust(character, self.meter(character, "damage"), severity)[0]
+
+    def award(self, character: Character) -> Character:
+        return super().award(character).with_stat(LEVEL, typed.within(character.stats[LEVEL] + 1, "A level", low=1))
+
+    def check(self, character: Character | None, attempt: Attempt, options: Options) -> Check:
+        stats = [Stat(f"level {level}", f"Level {level}", level) for level in attempt.values]
+        balance = attempt.switches.count("proficiency") - attempt.switches.count("disadvantage")
+        if character:
+            labels = {box.key: box.label for box in self.stats(character)}
+            stats = [Stat(key, labels[key], character.stats[key]) for key in attempt.stats]
+            balance += sum(character.traits[name].bonus for name in attempt.traits) // TRAIT_BONUS
+        bonus = TRAIT_BONUS * ((balance > 0) - (balance < 0))
+        terms = term(bonus, "Proficiency" if bonus > 0 else "Disadvantage") + term(attempt.modifier)
+        dc = attempt.dials.get("dc", USUAL_DC)
+        return Throw(
+            character.name if character else "",
+            _describe(stats, attempt, dc),
+            stats,
+            bonus + attempt.modifier,
+            terms,
+            dc,
+            "duress" in attempt.switches,
+            options["lone_die"],
+        )
+
+    def offers(
+        self, character: Character, attempt: Attempt, result: Result, contest: Contest | None, options: Options
+    ) -> Sequence[Offer]:
+        assert result.outcome
+        offers = list(_easings(character, attempt.condition, result.outcome)) if attempt.condition else []
+        if "duress" in attempt.switches:
+            amount = 1 if result.outcome.success else 2
+            label = f"Take {amount} Exertion{', and 1 for Unfit' if _is_unfit(character) else ''}"
+            offers.append(Offer(label, "exertion", "exertion", f"+{amount}", automatic=options["exertion"] == "auto"))
+        return offers
+
+
+def _is_unfit(character: Character) -> bool:
+    return bool(names.exact("unfit", character.traits.items()))
+
+
+def _describe(stats: Sequence[Stat], attempt: Attempt, dc: int) -> str:
+    traits = [*attempt.traits, *(f"a {word.capitalize()}" for word in attempt.switches if word != "duress")]
+    parts = [
+        " + ".join(stat.label for stat in stats),
+        attempt.condition and f"against {attempt.condition}",
+        traits and f"with {names.listed(traits, 'and')}",
+        "duress" in attempt.switches and "under duress",
+        dc != USUAL_DC and f"at DC {dc}",
+    ]
+    return " ".join(str(part) for part in parts if part)
+
+
+def _easings(character: Character, name: str, outcome: Outcome) -> Iterator[Offer]:
+    if not outcome.success:
+        return
+    condition, steps = character.conditions[name], _EASING.get(outcome.key)
+    if steps is None:
+        yield Offer(f"End {name}", "condition", condition=name)
+        return
+    if condition.severity:
+        yield Offer(f"Lower {name}'s severity by {steps}", "condition", "", f"-{steps}", name, "severity")
+    if condition.ticks:
+        yield Offer(f"Shorten {name} by {typed.counted(steps, 'tick')}", "condition", "", f"-{steps}", name, "ticks")

@@ -1,0 +1,56 @@
+"""What is stored of anyone or anything with a sheet. These records are part of the stored format."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+Options = Mapping[str, str]
+Values = tuple[tuple[str, str], ...]
+"""KEY=VALUE pairs as typed, the one input to making or correcting a sheet. A key may repeat."""
+
+
+class Trait(Struct, frozen=True):
+    slot: str
+    bonus: int
+
+
+class Condition(Struct, frozen=True):
+    kind: str = ""
+    severity: int = 0
+    ticks: int | None = None
+
+    @property
+    def detail(self) -> str:
+        ticks = self.ticks and f"{self.ticks} {'tick' if self.ticks == 1 else 'ticks'} left"
+        return ", ".join(part for part in (self.kind, self.severity and f"severity {self.severity}", ticks) if part)
+
+
+class Character(Struct, frozen=True):
+    name: str
+    kind: str
+    stats: dict[str, int] = {}
+    """Base values, by key."""
+    meters: dict[str, int] = {}
+    traits: dict[str, Trait] = {}
+    conditions: dict[str, Condition] = {}
+    text: dict[str, str] = {}
+    points: int = 0
+
+    def with_stat(self, key: str, value: int) -> "Character":
+        return replace(self, stats={**self.stats, key: value})
+
+    def with_meter(self, key: str, value: int) -> "Character":
+        return replace(self, meters={**self.meters, key: value})
+
+    def with_trait(self, name: str, trait: Trait) -> "Character":
+        return replace(self, traits={**self.traits, name: trait})
+
+    def with_condition(self, name: str, condition: Condition | None) -> "Character":
+        """`None` ends it."""
+        conditions = {**self.conditions, name: condition}
+        return replace(self, conditions={key: value for key, value in conditions.items() if value is not None})
+
+    def with_text(self, key: str, text: str) -> "Character":
+        """An empty text removes the field."""
+        return replace(self, text={key: value for key, value in {**self.text, key: text}.items() if value})
