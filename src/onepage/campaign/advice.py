@@ -1,0 +1,90 @@
+"""Odds before a roll: of one check, across difficulties, and of each way to spend a point."""
+
+from fractions import Fraction
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from onepage.campaign import actions
+from onepage.campaign.calls import waiting_for
+from onepage.campaign.checks import as_rolled, build, resolve, to_amend
+from onepage.campaign.turn import Turn
+from onepage.campaign.views import call_is_open
+from onepage.errors import Forbidden
+from onepage.rules.character import Character
+from onepage.rules.check import Attempt
+from onepage.rules.odds import Chances, chances
+
+Previewed = actions.Check | actions.Answer | actions.Amend
+_STEPS = (-10, -8, -6, -4, -2, 0, 2, 4, 6, 8, 10)
+
+
+class Rung(Struct, frozen=True):
+    label: str
+    success: Fraction
+    current: bool
+
+
+class Choice(Struct, frozen=True):
+    """What a point on `what` would do to the chance of a plain check of it."""
+
+    what: str
+    before: Fraction
+    after: Fraction
+
+
+def preview(turn: Turn, action: Previewed) -> Chances:
+    """`dice` lists those that this seat would give as real dice."""
+    if isinstance(action, actions.Amend):
+        then = as_rolled(turn, to_amend(turn, action.entry))
+        return chances(turn.game, build(then, resolve(turn, actions.Check(action.first, action.against), state=then)))
+    checks = build(turn.state, _resolved(turn, action))
+    found = chances(turn.game, checks)
+    if isinstance(action, actions.Answer) and not turn.seat.is_gm:
+        return replace(found, dice=found.dice[: checks[0].count])
+    return found
+
+
+def _resolved(turn: Turn, action: actions.Check | actions.Answer) -> actions.Check:
+    if isinstance(action, actions.Check):
+        return resolve(turn, action, to_roll=False)
+    check = waiting_for(turn, action)[1].check
+    if not call_is_open(turn.state, check, turn.seat):
+        raise Forbidden("The odds of this roll are the GM's secret.")
+    return check
+
+
+def ladder(turn: Turn, action: actions.Check) -> list[Rung]:
+    """From easy to hard, by the game's own difficulty if it has one and this is no contest, else by modifier."""
+    check = _resolved(turn, action)
+    first, rungs = check.first, []
+    dial = turn.game.dials[0] if turn.game.dials and not check.against else None
+    for step in _STEPS:
+        if dial:
+            value = first.dials.get(dial.key, dial.default) + step
+            label, attempt = f"{dial.label} {value}", replace(first, dials={**first.dials, dial.key: value})
+        else:
+            label, attempt = f"{first.modifier - step:+}", replace(first, modifier=first.modifier - step)
+        rungs.append(
+            Rung(label, chances(turn.game, build(turn.state, replace(check, first=attempt))).success, not step)
+        )
+    return rungs
+
+
+def choices(turn: Turn, who: str) -> list[Choice]:
+    key, game = turn.seen(who), turn.game
+    character = turn.character(key)
+    # Judged when rested, since the point will outlast today's wounds.
+    for meter in game.meters(character):
+        if meter.max is not None and not meter.rises:
+            character = character.with_meter(meter.key, meter.max)
+
+    def chance(character: Character, what: str) -> Fraction:
+        turn.put(key, character)
+        attempt = Attempt(key, traits=(what,)) if what in character.traits else Attempt(key, stats=(what,))
+        return chances(game, build(turn.state, actions.Check(attempt))).success
+
+    return [
+        Choice(what, chance(character, what), chance(game.advance(character, what), what))
+        for what in game.improvements(character)
+    ]

@@ -1,0 +1,198 @@
+"""Verbs that move the numbers on a sheet in play: harm, rest, conditions, time and development."""
+
+import re
+
+from msgspec.structs import replace
+
+from onepage import limits, names, typed
+from onepage.campaign.actions import Adjust, Advance, Afflict, Award, Rest, Take, Tick
+from onepage.campaign.recitals import contrast
+from onepage.campaign.turn import Told, Turn
+from onepage.campaign.views import sheets_seen
+from onepage.errors import Refusal, Unknown
+from onepage.rules.attempts import new_word
+from onepage.rules.character import Character, Condition
+from onepage.rules.check import Offer
+from onepage.rules.game import Game
+
+_BRACKETED = re.compile(r"\(.*\)")
+
+
+def adjust(turn: Turn, action: Adjust) -> Told:
+    keys = turn.own_or_party(action.who)
+    for key in keys:
+        turn.game.meter(turn.character(key), action.meter)
+    amount, working = _amount(turn, action.amount)
+    turn.keep_throws(keys[0] if len(keys) == 1 else "")
+    return turn.each(keys, lambda key: move(turn, key, action.meter, amount, working))
+
+
+def _amount(turn: Turn, text: str) -> tuple[int, str]:
+    text = typed.plain_minus(text).strip()
+    sign, size = text[:1], text[1:].strip()
+    if sign not in ("+", "-") or not size:
+        raise Refusal(f"An amount needs a sign, as in +2 or -2d6, and {names.quote(text)} has none. To set it, edit.")
+    if typed.is_number(size):
+        return typed.number(sign + size, "An amount", -limits.AMOUNT, limits.AMOUNT), ""
+    if sign == "-" and re.search("[+-]", _BRACKETED.sub("", size)):
+        raise Refusal(f"{names.quote(text)} can be read in two ways. To take it all away, write -({size[:60]}).")
+    from onepage.dice.roller import roll
+
+    rolled = roll(size, turn.dice)
+    total = typed.within(max(0, rolled.total), "An amount", high=limits.AMOUNT)
+    return total if sign == "+" else -total, rolled.working
+
+
+def move(turn: Turn, key: str, name: str, amount: int, working: str = "") -> str:
+    before = turn.character(key)
+    meter = turn.game.meter(before, name)
+    after, why = turn.game.adjust(before, meter, amount)
+    turn.put(key, after)
+    notes = "; ".join(filter(None, (working, why)))
+    moved = f"{before.name}: {meter.label} {amount:+,}{f' ({notes})' if notes else ''}"
+    return (
+        f"{moved}, from {meter.value:,} to {turn.game.meter(after, meter.key).text}{_flags(turn.game, before, after)}."
+    )
+
+
+def _flags(game: Game, before: Character, after: Character) -> str:
+    old, new = game.flags(before), game.flags(after)
+    news = [f"now {flag}" for flag in new if flag not in old] + [f"no longer {flag}" for flag in old if flag not in new]
+    return "".join(f", {each}" for each in news)
+
+
+def rest(turn: Turn, action: Rest) -> Told:
+    def restore(key: str) -> str:
+        before = after = turn.character(key)
+        meters = [turn.game.meter(before, action.meter)] if action.meter else turn.game.meters(before)
+        restored = []
+        for meter in meters:
+            if meter.max is None and action.meter:
+                raise Refusal(f"{meter.label} has no full value to go back to. Adjust it instead.")
+            whole = 0 if meter.rises else meter.max
+            if whole is not None and whole != meter.value and (action.meter or meter.rests):
+                after = after.with_meter(meter.key, whole)
+                restored.append(f"{meter.label} from {meter.value} to {whole}/{meter.max}")
+        turn.put(key, after)
+        return f"{before.name} rests: {', '.join(restored) or 'nothing to restore'}{_flags(turn.game, before, after)}."
+
+    return turn.each(turn.own_or_party(action.who), restore)
+
+
+def afflict(turn: Turn, action: Afflict) -> Told:
+    keys = turn.own_or_party(action.who)
+    if action.end and len(keys) > 1:
+        keys = [key for key in keys if names.matches(action.name, list(turn.character(key).conditions.items()))] or keys
+
+    def one(key: str) -> str:
+        character, sentence = afflicted(turn.game, turn.character(key), action)
+        turn.put(key, character)
+        return sentence
+
+    return turn.each(keys, one)
+
+
+def afflicted(game: Game, character: Character, action: Afflict, *, anew: bool = False) -> tuple[Character, str]:
+    if (action.kind or action.severity) and not game.resists:
+        raise Refusal(
+            f"In {game.title} a condition is only a label, with ticks if you like: it has no kind or severity."
+        )
+    own = [(name, name) for name in character.conditions]
+    moves = action.end or typed.is_signed(action.severity) or typed.is_signed(action.ticks)
+    # Only a change to its numbers may shorten a condition's name. Otherwise a new name is a new condition.
+    shortens = (action.severity or action.ticks) and not action.kind and not anew and names.matches(action.name, own)
+    if moves or shortens or names.exact(action.name, own):
+        name = names.find(action.name, own, f"condition of {character.name}")
+    else:
+        name = new_word(game, character, action.name, "a condition")
+    old = character.conditions.get(name, Condition(game.resists[0][0] if game.resists else ""))
+    kinds = [(kind, kind) for kind, _ in game.resists]
+    new = Condition(
+        names.find(action.kind, kinds, "kind of condition") if action.kind else old.kind,
+        _setting(action.severity, old.severity, "Severity") or 0,
+        _setting(action.ticks, old.ticks, "Ticks"),
+    )
+    if action.end or new.ticks == 0:
+        if name not in character.conditions:
+            raise Refusal(
+                "A new condition lasts at least 1 tick. Leave ticks out for one that lasts until it is ended."
+            )
+        return character.with_condition(name, None), f"{character.name}: {name} ends."
+    return character.with_condition(name, new), f"{character.name}: {name}{f' ({new.detail})' if new.detail else ''}."
+
+
+def _setting(word: str, old: int | None, what: str) -> int | None:
+    if not word.strip():
+        return old
+    if not typed.is_signed(word):
+        return typed.number(word, what)
+    if old is None:
+        raise Refusal(f"That condition has no ticks to move. Set them with a plain number, not {names.quote(word)}.")
+    return typed.within(max(0, old + typed.number(word, what, low=-limits.STAT)), what)
+
+
+def tick(turn: Turn, action: Tick) -> Told:
+    turn.require_gm("let time pass")
+
+    def one(key: str) -> str:
+        before = turn.character(key)
+        after = turn.game.suffer(before, sum(condition.severity for condition in before.conditions.values()))
+        news = [
+            f"{old.label} from {old.value} to {new.text}"
+            for old, new in zip(turn.game.meters(before), turn.game.meters(after), strict=True)
+            if old != new
+        ]
+        for name, condition in before.conditions.items():
+            if condition.ticks is not None:
+                left = condition.ticks - 1
+                after = after.with_condition(name, replace(condition, ticks=left) if left > 0 else None)
+                news.append(f"{name} has {typed.counted(left, 'tick')} left" if left > 0 else f"{name} ends")
+        if not news:
+            return ""
+        turn.put(key, after)
+        return f"{before.name}: {', '.join(news)}{_flags(turn.game, before, after)}."
+
+    return turn.each([key for key, record in turn.state.sheets.items() if not record.retired], one, "Time passes.")
+
+
+def award(turn: Turn, action: Award) -> Told:
+    turn.require_gm(f"award {turn.game.reward}")
+
+    def one(key: str) -> str:
+        turn.put(key, after := turn.game.award(turn.character(key)))
+        return f"{after.name} gains {turn.game.reward}, and has {typed.counted(after.points, 'point')} to spend."
+
+    return turn.each(turn.own_or_party(action.who), one)
+
+
+def advance(turn: Turn, action: Advance) -> Told:
+    key = turn.own(action.who)
+    before = turn.character(key)
+    if before.points < 1:
+        raise Refusal(f"{before.name} has no point to spend. The GM awards them.")
+    after = turn.game.advance(before, action.what)
+    turn.put(key, replace(after, points=before.points - 1))
+    text = f"{before.name} spends a point: {'; '.join(contrast(turn.game, before, after))}."
+    return Told.plainly(text, secret=turn.hidden(key))
+
+
+def as_action(who: str, offer: Offer) -> Adjust | Afflict:
+    if offer.meter:
+        return Adjust(who, offer.meter, offer.amount)
+    if offer.eases == "severity":
+        return Afflict(who, offer.condition, severity=offer.amount)
+    return Afflict(who, offer.condition, ticks=offer.amount, end=not offer.eases)
+
+
+def take(turn: Turn, action: Take) -> Told:
+    logged = turn.logged(action.entry)
+    offers = dict(enumerate(logged.entry.offers))
+    if not (offered := offers.get(action.offer)) or offered.sheet not in sheets_seen(turn.state, turn.seat):
+        raise Unknown("That entry has no such offer.")
+    if logged.mark.undone or logged.mark.amended:
+        raise Refusal("That roll was undone or amended, so its offers have lapsed.")
+    if offered.group in logged.mark.taken:
+        raise Refusal("That consequence has already been applied.")
+    turn.mark(logged, ("taken", offered.group), None, True)
+    consequence = as_action(offered.sheet, offered.offer)
+    return adjust(turn, consequence) if isinstance(consequence, Adjust) else afflict(turn, consequence)

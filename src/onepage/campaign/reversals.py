@@ -1,0 +1,75 @@
+"""Undo appends an entry's changes backwards, and redo appends them forwards again. Nothing leaves the log."""
+
+from collections.abc import Sequence
+
+from onepage.campaign.actions import Redo, Undo
+from onepage.campaign.changes import Change, read
+from onepage.campaign.entries import REVERSALS, Logged, Telling
+from onepage.campaign.state import MARK, SHEET
+from onepage.campaign.turn import Told, Turn
+from onepage.campaign.views import may_play, telling_seen
+from onepage.errors import Forbidden, Refusal
+
+
+def undo(turn: Turn, action: Undo) -> Told:
+    seat = None if turn.seat.is_gm else turn.seat.id
+    logged = turn.history.last_standing(seat) if action.entry is None else turn.logged(action.entry)
+    if logged is None:
+        raise Refusal("There is nothing to undo.")
+    if seat and (logged.entry.seat != seat or telling_seen(logged, turn.seat) is None):
+        raise Forbidden("Only the GM can undo someone else's entry, or a secret one.")
+    if logged.entry.verb in REVERSALS:
+        raise Refusal("That entry is itself an undo or a redo. Use redo, or undo the entry that it is about.")
+    if logged.mark.undone:
+        raise Refusal("That entry is already undone. Redo brings it back.")
+    if logged.mark.amended:
+        raise Refusal(f"That check was amended by {_cite(turn, logged.mark.amended)}. Undo that first.")
+    _replay(turn, logged, [change.backwards() for change in reversed(logged.entry.changes)], "undone")
+    turn.mark(logged, ("undone",), None, turn.number)
+    return _told("Undone", logged)
+
+
+def redo(turn: Turn, action: Redo) -> Told:
+    logged = turn.history.last_undone(None if turn.seat.is_gm else turn.seat.id)
+    if logged is None:
+        raise Refusal("There is nothing to redo.")
+    if logged.entry.verb == "amend" and (first := turn.history.entry(logged.entry.about)) and first.mark.undone:
+        raise Refusal("The check that was amended has itself been undone since.")
+    _replay(turn, logged, logged.entry.changes, "redone")
+    turn.mark(logged, ("undone",), logged.mark.undone, None)
+    return _told("Redone", logged)
+
+
+def _replay(turn: Turn, logged: Logged, changes: Sequence[Change], done: str) -> None:
+    for later in turn.history.standing_after(logged.entry.number) if changes else ():
+        if any(theirs.overlaps(change) for theirs in later.changes for change in changes):
+            raise Refusal(
+                f"That cannot be {done}, because {_cite(turn, later.number)} has changed the same thing since. "
+                "Undo that first, or edit the sheet."
+            )
+    for key in logged.entry.sheets:
+        record = turn.state.sheets.get(key)
+        if record and logged.entry.verb != "hand" and not may_play(record, turn.seat):
+            raise Forbidden("That entry is about a sheet that is no longer yours. Ask the GM.")
+        turn.involve(key)
+    for change in changes:
+        if change.subject.startswith(MARK):
+            turn.marks.append(change)
+            continue
+        document = turn.state.document(change.subject)
+        gone = change.subject.startswith(SHEET) and change.path and document is None
+        if gone or read(document, change.path) != change.before:
+            raise Refusal(f"That cannot be {done}, because what it changed has been undone or changed since.")
+        turn.state.apply(change)
+
+
+def _cite(turn: Turn, number: int) -> str:
+    logged = turn.history.entry(number)
+    assert logged
+    return turn.cite(logged)
+
+
+def _told(word: str, logged: Logged) -> Told:
+    # Repeating what a reveal said would keep the secret in the log after the reveal is taken back.
+    public = Telling("a secret's reveal.") if logged.entry.verb == "reveal" else logged.public
+    return Told(Telling(f"{word}: {logged.entry.telling.text}"), public and Telling(f"{word}: {public.text}"))

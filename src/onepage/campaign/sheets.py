@@ -1,0 +1,123 @@
+"""Verbs that make, correct, put away and hand over sheets."""
+
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from onepage import limits, names
+from onepage.campaign.actions import Afflict, Create, Edit, Hand, Hide, Retire
+from onepage.campaign.meters import afflicted
+from onepage.campaign.recitals import contrast, summary
+from onepage.campaign.state import Record
+from onepage.campaign.turn import Told, Turn
+from onepage.errors import Forbidden, Refusal
+from onepage.rules.character import Character, Values
+from onepage.rules.kind import Box
+from onepage.rules.values import POINTS, fill, make, overspent, sheet_name, target_of, underspent
+
+
+def create(turn: Turn, action: Create) -> Told:
+    game, kind = turn.game, turn.game.kind(action.kind)
+    if action.hidden or action.force or kind != game.kinds[0]:
+        turn.require_gm("make a hidden sheet, an overspent one or another kind")
+    if len(turn.state.sheets) >= limits.SHEETS:
+        raise Refusal(f"A table may have {limits.SHEETS:,} sheets.")
+    values = ((("name", action.name),) if action.name.strip() else ()) + action.values
+    character = make(game, kind, values, turn.state.options, turn.dice, force=action.force)
+    character = replace(character, name=sheet_name(character.name))
+    _guard_levels(turn, game.blank(kind, turn.state.options), character, action.values)
+    if excess := overspent(game, character):
+        if not action.force:
+            raise Refusal(f"{excess} Lower a stat, or the GM can force it.")
+        turn.warnings.append(excess)
+    if unspent := underspent(game, character):
+        turn.warnings.append(unspent)
+    for name, condition in action.conditions.items():
+        ticks = "" if condition.ticks is None else str(condition.ticks)
+        setting = Afflict("", name, condition.kind, str(condition.severity or ""), ticks)
+        character = afflicted(game, character, setting, anew=True)[0]
+    turn.state.sheets[turn.id] = Record(character, action.hidden, owner="" if turn.seat.is_gm else turn.seat.id)
+    turn.involve(turn.id)
+    return Told.plainly(f"{character.name} joins as {summary(game, character)}.", secret=action.hidden)
+
+
+def edit(turn: Turn, action: Edit) -> Told:
+    key = turn.own(action.who, retired=True)
+    before = turn.character(key)
+    if not action.values:
+        raise Refusal("Say what to change, as KEY=VALUE.")
+    after = fill(turn.game, before, action.values, turn.dice, force=action.force)
+    _guard_levels(turn, before, after, action.values)
+    if excess := overspent(turn.game, after, allowed=turn.game.spent(before)):
+        if not turn.seat.is_gm:
+            raise Refusal(f"{excess} Lower a stat, or ask the GM.")
+        turn.warnings.append(excess)
+    turn.put(key, after)
+    changes = "; ".join(contrast(turn.game, before, after)) or "nothing changes"
+    return Told.plainly(f"{before.name} is edited: {changes}.", secret=turn.hidden(key))
+
+
+def _guard_levels(turn: Turn, before: Character, after: Character, values: Values) -> None:
+    """What the GM awards, a player cannot write in."""
+    if turn.seat.is_gm:
+        return
+    for key, _ in values:
+        box, _ = target_of(turn.game, before, key.strip(), force=True)
+        if isinstance(box, Box) and not box.bought:
+            same = before.points == after.points if box == POINTS else before.stats[box.key] == after.stats[box.key]
+            if not same:
+                raise Forbidden(f"Only the GM can change {box.label}.")
+
+
+def retire(turn: Turn, action: Retire) -> Told:
+    key = turn.own(action.who, retired=True)
+    name = turn.character(key).name
+    if turn.state.sheets[key].retired != action.back:
+        raise Refusal(f"{name} is not retired." if action.back else f"{name} is already retired.")
+    turn.put(key, retired=not action.back)
+    return Told.plainly(f"{name} {'is back in play' if action.back else 'retires'}.", secret=turn.hidden(key))
+
+
+def hide(turn: Turn, action: Hide) -> Told:
+    turn.require_gm("hide a sheet")
+    key = turn.seen(action.who)
+    if turn.hidden(key):
+        raise Refusal(f"{turn.character(key).name} is already hidden.")
+    turn.put(key, hidden=True)
+    return Told.plainly(f"{turn.character(key).name} is hidden from now on.")
+
+
+def hand(turn: Turn, action: Hand) -> Told:
+    key, players = turn.seen(action.who), turn.state.players
+    record = turn.state.sheets[key]
+    name = record.character.name
+    choices = [(seat.name, seat) for seat in players.values()]
+    to = players.get(action.seat) or (names.find(action.seat, choices, "player") if action.seat else None)
+    takes_free = to == turn.seat and record.owner not in players and turn.state.in_party(record)
+    gives_back = to is None and record.owner == turn.seat.id
+    if not (turn.seat.is_gm or takes_free or gives_back):
+        raise Forbidden(f"{name} is not free to take. Ask the GM.")
+    if record.hidden and to:
+        raise Refusal(f"{name} is hidden. Reveal the sheet before you hand it to a player.")
+    turn.put(key, owner=to.id if to else "")
+    text = f"{name} takes a seat." if to and to.name == name else f"{to.name if to else 'The GM'} now plays {name}."
+    return Told.plainly(text, secret=record.hidden)
+
+
+def keep_names_apart(turn: Turn, earlier: Mapping[str, Record]) -> str:
+    """Refuse a name that two sheets now share. Returns what the GM should be told, if anything.
+
+    A refusal would tell a player a hidden sheet's name, so there the hidden sheet steps aside instead.
+    """
+    sheets, told = turn.state.sheets, ""
+    for key in [key for key in sheets if key not in earlier or earlier[key].character.name != turn.character(key).name]:
+        others = [(record.character.name, other) for other, record in sheets.items() if other != key]
+        for other in names.exact(turn.character(key).name, others):
+            name = turn.character(other).name
+            if turn.seat.is_gm or not turn.hidden(other):
+                state = "a retired sheet" if sheets[other].retired else "a sheet"
+                raise Refusal(f"There is already {state} called {name}. Choose another name, or rename that one.")
+            free = next(new for n in range(2, len(sheets) + 2) if not names.exact(new := f"{name[:90]} {n}", others))
+            sheets[other] = replace(sheets[other], character=replace(turn.character(other), name=free))
+            told += f" The hidden {name} is now called {free}."
+    return told

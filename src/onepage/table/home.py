@@ -1,0 +1,123 @@
+"""The folder that holds every table."""
+
+import os
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Literal, TypeVar
+
+from msgspec import Struct
+
+from onepage import names, typed
+from onepage.campaign.state import GM, WATCHER, Seat
+from onepage.errors import Refusal, Unknown
+from onepage.games import GAMES, find_game
+from onepage.store.database import Database
+from onepage.store.registry import Registry, Shelf, TableRow
+from onepage.table.stamps import new_id, now
+from onepage.table.stored import JOIN, WATCH, Table, issue_token
+
+T = TypeVar("T")
+FILE = "onepage.db"
+
+
+class Pass(Struct, frozen=True):
+    """What a token opens. The host has no table, and someone who may only join sees what a watcher sees."""
+
+    role: Literal["host", "join", "seat"]
+    table: Table | None = None
+    seat: Seat = WATCHER
+
+
+def default_folder() -> Path:
+    if folder := os.environ.get("ONEPAGE_HOME"):
+        return Path(folder).expanduser()
+    from platformdirs import user_data_path
+
+    return user_data_path("onepage", appauthor=False)
+
+
+class Home:
+    def __init__(self, folder: str | os.PathLike[str] | None = None) -> None:
+        self.path = (default_folder() if folder is None else Path(folder)) / FILE
+        self._database = Database(self.path)
+        self._registry = Registry(self._database)
+        self._settings = self.shelf("settings", str)
+
+    def close(self) -> None:
+        self._database.close()
+
+    def new(self, name: str, game: str, *, rename: bool = False) -> Table:
+        """Start a table, without making it current. With `rename`, a name that is taken gets a number."""
+        name, key = typed.name(name, "A table's name"), find_game(game).key
+        with self.writing():
+            taken = {names.fold(row.name): row.name for row in self._registry.tables()}
+            if names.fold(name) in taken and not rename:
+                raise Refusal(f"There is already a table called {taken[names.fold(name)]}. Use it, or pick a new name.")
+            free = (name, *(f"{name[:90]} {number}" for number in range(2, len(taken) + 2)))
+            row = TableRow(new_id(), next(each for each in free if names.fold(each) not in taken), key, now())
+            self._registry.add_table(row)
+        return Table(self._database, row)
+
+    def tables(self) -> list[Table]:
+        return [Table(self._database, row) for row in self._rows() if row.game in GAMES]
+
+    def find(self, name: str) -> Table:
+        """A table by its id, or its name as typed."""
+        rows = self._rows()
+        if not rows:
+            raise Unknown(f"There is no table called {names.quote(name)}, nor any other yet.")
+        row = next((row for row in rows if row.id == name), None)
+        return Table(self._database, row or names.find(name, [(row.name, row) for row in rows], "table"))
+
+    def get(self, id: str) -> Table | None:
+        row = self._registry.table(id)
+        return Table(self._database, row) if row else None
+
+    def current(self) -> Table | None:
+        return self.get(self._settings.get("current") or "") if self._exists() else None
+
+    def use(self, table: Table) -> None:
+        self._settings.put("current", table.id)
+
+    def host_token(self, *, renew: bool = False) -> str:
+        return issue_token(self._database, "", "host", renew)
+
+    def admit(self, token: str) -> Pass | None:
+        with self._database.transaction():
+            if not token.isascii() or (found := self._registry.holder(token)) is None:
+                return None
+            id, holder = found
+            if not id:
+                return Pass("host")
+            table = self.get(id)
+            if holder == JOIN:
+                return Pass("join", table)
+            seat = {GM.id: GM, WATCH: WATCHER}.get(holder) or self._registry.players(id).get(holder)
+            return Pass("seat", table, seat) if seat else None
+
+    def shelf(self, name: str, type: type[T]) -> Shelf[T]:
+        return Shelf(self._database, name, type)
+
+    def writing(self) -> AbstractContextManager[None]:
+        """Makes every write inside it, to any table or shelf, happen together or not at all."""
+        return self._database.transaction(write=True)
+
+    def reading(self) -> AbstractContextManager[None]:
+        """Makes every read inside it see one moment. Writers wait meanwhile, so keep it short."""
+        return self._database.transaction()
+
+    def version(self) -> int:
+        """Changes whenever another process or Home has written. Cheap enough to poll."""
+        return int(self._database.value("PRAGMA data_version"))
+
+    def backup(self, target: Path) -> None:
+        if not self._exists():
+            raise Refusal("There is nothing to back up yet.")
+        self._database.backup(target)
+
+    def _exists(self) -> bool:
+        """Looking at nothing should leave no file behind."""
+        return os.path.exists(self.path)  # noqa: PTH110 - unlike Path.exists, it never raises
+
+    def _rows(self) -> list[TableRow]:
+        return self._registry.tables() if self._exists() else []
