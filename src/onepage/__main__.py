@@ -1,0 +1,3 @@
+from onepage.cli import main
+
+main()

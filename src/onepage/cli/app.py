@@ -1,0 +1,101 @@
+"""The `onepage` command: which module holds each subcommand, and how a refusal reaches the user."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+import click
+
+from onepage import names
+from onepage.cli.session import Session, shared_options
+from onepage.errors import Refusal
+
+# Each command's module is imported only when it runs, because a player waits for start-up on every roll.
+SECTIONS = {
+    "Start": {"demo": "demo", "serve": "serve", "play": "play", "new": "tables", "tables": "tables", "use": "tables"},
+    "Sheets": dict.fromkeys(("create", "show", "edit", "retire", "hide", "hand"), "sheets"),
+    "Dice": dict.fromkeys(("check", "amend", "roll", "ask", "answer", "withdraw", "ladder", "luck"), "rolls"),
+    "Consequences": dict.fromkeys(("adjust", "rest", "condition", "tick", "award", "advance"), "meters"),
+    "The log": dict.fromkeys(("log", "note", "reveal", "undo", "redo"), "log"),
+    "The table": dict.fromkeys(("rules", "option", "backup"), "tables"),
+    "Elsewhere": {"print": "printing", "export": "files", "import": "files", "bot": "bot"},
+    "Help": dict.fromkeys(("help", "completion"), "guidance"),
+}
+MODULES = {name: module for section in SECTIONS.values() for name, module in section.items()}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        name = cmd_name.lower()
+        if name not in MODULES:
+            return None
+        found = vars(import_module(f"onepage.cli.{MODULES[name]}")).values()
+        return next(each for each in found if isinstance(each, click.Command) and each.name == name)
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0].lower() not in MODULES and not ctx.resilient_parsing:
+            close = names.nearest(args[0], MODULES, cutoff=0.6)
+            hint = f"Did you mean {close}?" if close else f"{ctx.obj.prefix}help lists them."
+            raise Refusal(f"There is no command called {names.quote(args[0])}. {hint}")
+        return super().resolve_command(ctx, args)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, section in SECTIONS.items():
+            commands = [(name, self.get_command(ctx, name)) for name in section]
+            with formatter.section(title):
+                formatter.write_dl([(name.ljust(10), each.get_short_help_str(64)) for name, each in commands if each])
+
+
+@click.group(
+    "onepage",
+    cls=_Commands,
+    invoke_without_command=True,
+    params=shared_options(),
+    epilog="onepage help COMMAND gives a command's words and examples.",
+)
+@click.version_option(package_name="onepage-rpg", message="onepage %(version)s")
+@click.pass_context
+def app(ctx: click.Context) -> None:
+    """Play the one-page role-playing games ABC and Pool (unofficial)."""
+    if ctx.invoked_subcommand is None:
+        from onepage.cli.guidance import what_next
+
+        what_next(ctx.obj)
+
+
+def run(args: Sequence[str], session: Session) -> int:
+    """Run one command, and return its exit status. A refusal is reported here, and nowhere else."""
+    options = args[: args.index("--")] if "--" in args else args
+    session.json = session.json or "--json" in options
+    try:
+        args = ["--help"] if list(args) == ["-h"] else list(args)
+        status = app.main(args, "onepage", obj=session, standalone_mode=False)
+    except Refusal as refusal:
+        return session.refuse(str(refusal))
+    except click.ClickException as error:
+        command = error.ctx.command.name if isinstance(error, click.UsageError) and error.ctx else None
+        topic = f" {command}" if command in MODULES else ""
+        return session.refuse(f"{error.format_message()}\n{session.prefix}help{topic} shows what to type.")
+    except click.Abort:
+        return 130
+    return status if isinstance(status, int) else 0
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    status = run(sys.argv[1:], Session())
+    try:
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader has gone, as `head` does. Python would report that while closing the stream.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    sys.exit(status)

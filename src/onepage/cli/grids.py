@@ -1,0 +1,109 @@
+"""Sheets drawn as their game's grid, and the party at a glance. Only commands that draw these import rich."""
+
+from collections.abc import Iterable, Iterator
+from itertools import zip_longest
+
+from rich import box
+from rich.console import Console, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from onepage import typed
+from onepage.campaign.views import SheetView, TableView
+from onepage.cli import lines
+from onepage.cli.session import Session
+from onepage.phrases import wording
+from onepage.rules.sheet import Cell, Meter
+
+_WIDEST_SHEET = 78
+
+
+def _text(text: str, style: str = "") -> Text:
+    return Text(typed.harmless(text), style)
+
+
+def _rendered(session: Session, parts: Iterable[RenderableType], width: int) -> list[str]:
+    console = Console(width=width, force_terminal=session.colour, color_system="standard" if session.colour else None)
+    with console.capture() as capture:
+        for part in parts:
+            console.print(part)
+    return [line.rstrip() for line in capture.get().splitlines()]
+
+
+def _gauge(meter: Meter, most: int = 12) -> Text:
+    if not meter.max:
+        return _text(meter.text, "bold")
+    length = min(meter.max, most)
+    filled = min(length, -(-meter.value * length // meter.max))
+    harm = meter.value / meter.max if meter.rises else 1 - meter.value / meter.max
+    colour = "red" if harm >= 0.67 else "yellow" if harm > 0 else "green"
+    return Text.assemble((meter.text, "bold"), " ", ("■" * filled, colour), ("·" * (length - filled), "dim"))
+
+
+def _cell(cell: Cell | None) -> Text:
+    if cell is None:
+        return Text()
+    if cell.value is not None and cell.meter is None:
+        return Text.assemble(_text(cell.box.label, "cyan"), " ", _text(cell.text, "bold" if cell.value else "dim"))
+    body = _gauge(cell.meter) if cell.meter else _text(cell.text or "-", "" if cell.text else "dim")
+    return Text("\n").join([_text(cell.box.label, "cyan"), body, *(_text(trait.text) for trait in cell.traits)])
+
+
+def _sheet_parts(view: SheetView) -> Iterator[RenderableType]:
+    sheet = view.sheet
+    about = [sheet.kind.label, *([f"played by {view.owner.name}"] if view.owner else [])]
+    states = "".join(f"  [{state}]" for state in wording.states(view))
+    yield Text.assemble(_text(sheet.name, "bold"), _text(f"  {', '.join(about)}", "dim"), _text(states, "yellow"))
+    if sheet.grid:
+        titled = any(column.title for column in sheet.grid)
+        grid = Table(box=box.ROUNDED, show_lines=True, show_header=titled, expand=True, border_style="dim")
+        for column in sheet.grid:
+            grid.add_column(_text(column.title), ratio=1, overflow="fold")
+        for row in zip_longest(*(column.cells for column in sheet.grid)):
+            grid.add_row(*map(_cell, row))
+        yield grid
+    sorts: dict[str, list[str]] = {}
+    for trait in sheet.loose_traits:
+        sorts.setdefault(trait.sort, []).append(trait.text)
+    rows = [(meter.label, _gauge(meter, 20)) for meter in sheet.loose_meters]
+    rows += [(sort, _text(", ".join(traits))) for sort, traits in sorts.items()]
+    rows += [("Condition", _text(condition, "yellow")) for condition in wording.conditions(view)]
+    rows += [(cell.box.label, _text(cell.text)) for cell in sheet.extras if cell.text]
+    if rows:
+        below = Table(box=None, show_header=False, padding=(0, 0, 0, 2))
+        below.add_column(style="cyan", no_wrap=True)
+        below.add_column(overflow="fold")
+        for label, value in rows:
+            below.add_row(label, value)
+        yield below
+
+
+def of_sheet(session: Session, view: SheetView) -> list[str]:
+    return _rendered(session, _sheet_parts(view), min(lines.width(), _WIDEST_SHEET))
+
+
+def _glance(view: SheetView) -> Text:
+    sheet = view.sheet
+    stats = [cell for cell in sheet.cells if cell.value and not cell.meter]
+    # No-break spaces keep a label with its number when the line wraps.
+    numbers = [_text(f"{cell.box.label}\u00a0{cell.text}") for cell in stats]
+    for meter in sheet.meters.values():
+        hurt = meter.max is not None and meter.value != (0 if meter.rises else meter.max)
+        numbers.append(_text(f"{meter.label}\u00a0{meter.text}", "yellow" if hurt else ""))
+    news = ", ".join([*wording.states(view), *wording.conditions(view)])
+    return Text("\n").join([Text(", ").join(numbers), *([_text(news, "yellow")] if news else [])])
+
+
+def of_party(session: Session, view: TableView) -> list[str]:
+    table = Table(box=box.ROUNDED, show_header=False, show_lines=True, border_style="dim")
+    table.add_column(max_width=24, overflow="fold")
+    table.add_column(overflow="fold")
+    for sheet in view.playing:
+        kind = "" if sheet.in_party else f"\n{sheet.sheet.kind.label}"
+        table.add_row(Text.assemble(_text(sheet.name, "bold"), (kind, "dim")), _glance(sheet))
+    parts: list[RenderableType] = [Text.assemble(_text(view.name, "bold"), (f"  {view.game.title}", "dim"))]
+    parts.append(table if view.playing else _text(f"Nobody is here yet. Make someone: {session.prefix}create"))
+    parts += [_text(f"Waiting for {wording.waiting(call)}", "cyan") for call in view.calls]
+    if retired := [sheet.name for sheet in view.sheets if sheet.retired]:
+        parts.append(_text(f"Retired: {', '.join(retired)}", "dim"))
+    return _rendered(session, parts, lines.width())

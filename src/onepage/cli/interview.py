@@ -1,0 +1,100 @@
+"""`create` with no values: a question for each box, with the points left."""
+
+from collections.abc import Callable, Sequence
+
+import click
+from msgspec.structs import replace
+from prompt_toolkit import prompt
+from prompt_toolkit.completion import WordCompleter
+from prompt_toolkit.formatted_text import FormattedText
+
+from onepage import names, randomness, typed
+from onepage.campaign.actions import Create
+from onepage.campaign.views import TableView
+from onepage.errors import Refusal
+from onepage.phrases.pairs import plain_pairs
+from onepage.phrases.words import split
+from onepage.rules.character import Character, Values
+from onepage.rules.kind import Box, Slot
+from onepage.rules.values import fill, overspent
+
+
+class _Interview:
+    def __init__(self, view: TableView, action: Create) -> None:
+        self.view, self.game, self.force = view, view.game, action.force
+        self.kind = view.game.kind(action.kind)
+        self.values: Values = (("name", action.name),) if action.name else ()
+
+    def draft(self, more: Values = ()) -> Character:
+        blank = self.game.blank(self.kind, self.view.options)
+        character = fill(self.game, blank, self.values + more, randomness.SYSTEM, force=self.force)
+        if names.exact(character.name, [(sheet.name, sheet) for sheet in self.view.sheets]):
+            raise Refusal(f"There is already a sheet called {character.name}.")
+        if not self.force and (excess := overspent(self.game, character)):
+            raise Refusal(excess)
+        return character
+
+    def ask(
+        self, question: str, hint: str, read: Callable[[str], Values], suggestions: Sequence[str] = (), usual: str = ""
+    ) -> bool:
+        """Ask until the answer fits the sheet. False if it is left empty."""
+        completer = WordCompleter(list(suggestions), ignore_case=True, sentence=True)
+        placeholder = FormattedText([("italic fg:ansibrightblack", hint)])
+        while answer := prompt(f"{question}: ", completer=completer, placeholder=placeholder).strip() or usual:
+            try:
+                self.draft(more := read(answer))
+            except Refusal as refusal:
+                click.echo(f"  {typed.harmless(str(refusal))}")
+            else:
+                self.values += more
+                return True
+        return False
+
+    def box(self, box: Box, question: str = "", usual: str = "") -> bool:
+        hint = "; ".join(filter(None, (box.hint, usual and f"Enter for {usual}", ", ".join(box.suggestions[:2]))))
+        return self.ask(question or box.label, hint, lambda answer: ((box.key, answer),), box.suggestions, usual)
+
+    def stats(self) -> None:
+        boxes = [box for box in self.kind.boxes if box.type == "stat"]
+        for box in sorted(boxes, key=lambda box: box.bought):
+            character = self.draft()
+            budget = self.game.budget(character)
+            if budget is None or not box.bought:
+                self.box(box, usual=str(character.stats[box.key]))
+            elif (left := budget - self.game.spent(character)) > 0 or self.force:
+                usual = str(max(left, 0)) if box is boxes[-1] else "0"
+                self.box(box, f"{box.label} ({typed.counted(left, 'point')} left)", usual)
+        if not boxes:
+            self.ask("Its numbers", "as in might=12 cunning=8", lambda answer: plain_pairs(split(answer)))
+
+    def slot(self, slot: Slot) -> None:
+        hint = f"{slot.hint}, such as {' or '.join(slot.suggestions[:2])}"
+        if slot.bonus is None:
+            question = f"{slot.label} in {slot.key.capitalize()}"
+            self.ask(question, hint, lambda answer: (_scored(slot, answer),), slot.suggestions)
+            return
+        question = slot.label
+        while self.ask(question, hint, lambda answer: ((slot.key, answer),), slot.suggestions):
+            question = f"Another {slot.label}"
+
+
+def _scored(slot: Slot, answer: str) -> tuple[str, str]:
+    """'Hunting' has its bonus rolled; 'Hunting +4' and 'Hunting=4' give it."""
+    name, _, bonus = answer.replace("=", " ").rpartition(" ")
+    return (f"{slot.key}.{name}", bonus) if name and typed.is_number(bonus) else (f"{slot.key}.{answer}", "")
+
+
+def interview(view: TableView, action: Create) -> Create:
+    asker = _Interview(view, action)
+    asker.draft()
+    click.echo(f"A new {asker.kind.label}. Enter skips a question, Tab suggests, and Ctrl-C gives up.")
+    while not asker.values:
+        asker.ask("Name", "", lambda answer: (("name", answer),))
+    asker.stats()
+    for slot in asker.kind.slots:
+        asker.slot(slot)
+    for group in asker.kind.grid:
+        for box in group.boxes:
+            if box.type in ("text", "meter"):
+                asker.box(box)
+    return replace(action, name="", values=asker.values)

@@ -1,0 +1,122 @@
+"""Entries and odds as lines of text. In a pipe an entry is one line; on a screen it is wrapped and coloured."""
+
+import re
+import shutil
+import sys
+import textwrap
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from onepage.campaign.views import EntryView
+from onepage.cli.session import Session
+from onepage.phrases import wording
+from onepage.rules.check import Result
+from onepage.rules.odds import Chances, percent
+from onepage.table import Done
+
+if TYPE_CHECKING:
+    from onepage.dice.odds import Distribution
+
+_INDENT = "    "
+
+
+def width() -> int:
+    return max(40, min(shutil.get_terminal_size().columns, 110)) - 1
+
+
+def wrapped(text: str, first: str = "", rest: str = _INDENT) -> list[str]:
+    """Lines that a user wrote are indented, so that none can pass for an entry of its own."""
+    lines = []
+    for line in text.split("\n"):
+        if sys.stdout.isatty():
+            lines += textwrap.wrap(line, width(), initial_indent=first, subsequent_indent=rest, break_on_hyphens=False)
+        else:
+            lines.append(first + line)
+        first = rest
+    return lines
+
+
+def of_entry(session: Session, entry: EntryView, *, in_log: bool = False) -> Iterator[str]:
+    telling = entry.telling
+    number = f"#{entry.number} ".ljust(len(_INDENT)) if entry.number else ""
+    by = f"{entry.by}: " if in_log and entry.verb == "note" else ""
+    parts: list[tuple[str, Result | None]] = [(by + entry.text, telling.results[0] if telling.results else None)]
+    if telling.contest and sys.stdout.isatty():
+        opening = entry.text.partition(telling.results[0].line)[0]
+        parts = [(f"{'' if place else opening}{each.line}.", each) for place, each in enumerate(telling.results)]
+        parts.append((telling.ending, None))
+    if tags := wording.tags(entry):
+        parts[-1] = (f"{parts[-1][0]} [{', '.join(tags)}]", parts[-1][1])
+    for place, (text, result) in enumerate(parts):
+        lines = wrapped(text, _INDENT if place else number)
+        if entry.struck:
+            yield from (session.style(line, dim=True, strikethrough=True) for line in lines)
+        else:
+            yield from _highlighted(session, lines, result, bold=bool(place and not result))
+    if telling.say:
+        yield from (session.style(line, italic=True) for line in wrapped(f"“{telling.say}”", _INDENT))
+
+
+def _highlighted(session: Session, lines: list[str], result: Result | None, *, bold: bool) -> list[str]:
+    """Colour a check's outcome, or embolden the total of free dice, even where a line break falls inside it."""
+    text = session.style("\n".join(lines))
+    if result is None or not session.colour:
+        return [session.style(line, bold=True) if bold else line for line in text.split("\n")]
+    look: dict[str, Any] = {"fg": "green" if result.outcome.success else "red"} if result.outcome else {}
+    words = f": {result.outcome.label}" if result.outcome else f"= {result.total}"
+    found = list(re.finditer(r"\s+".join(map(re.escape, words.split())), text))
+    if found:
+        start, end = found[-1].start() + 1, found[-1].end()
+        text = text[:start] + session.style(text[start:end], bold=True, **look) + text[end:]
+    return text.split("\n")
+
+
+def of_done(session: Session, done: Done) -> Iterator[str]:
+    assert done.entry
+    yield from of_entry(session, done.entry)
+    for warning in done.warnings:
+        yield from (session.style(line, fg="yellow") for line in wrapped(f"Note: {warning}", _INDENT))
+    if done.entry.offers:
+        yield session.style(f"{_INDENT}If it follows:", dim=True)
+    for offer in done.entry.offers:
+        yield f"{_INDENT}  {session.style(session.prefix + wording.command_for(offer), fg='cyan')}"
+
+
+def bars(session: Session, rows: Sequence[tuple[str, Fraction | float, str, str]], scale: float = 1) -> Iterator[str]:
+    """A row for each label, share, text after the bar, and colour. A share of `scale` fills the bar."""
+    left, right = max(len(row[0]) for row in rows), max(len(row[2]) for row in rows)
+    length = max(10, min(40, width() - left - right - 5))
+    for label, share, text, colour in rows:
+        drawn = session.style(wording.bar(share / scale, length), fg=colour)
+        yield f"  {session.style(label.rjust(left))} {drawn} {text}".rstrip()
+
+
+def _exactly(chance: Fraction) -> str:
+    return f"{percent(chance):>6}  {chance if chance.denominator < 10**9 else ''}"
+
+
+def of_chances(session: Session, chances: Chances) -> Iterator[str]:
+    yield from map(session.style, wrapped(chances.what))
+    rows = [row for row in chances.rows if row.chance or row.key != "neither"]
+    yield from bars(session, [(r.label, r.chance, _exactly(r.chance), "green" if r.success else "red") for r in rows])
+    chance = _exactly(chances.success).split()
+    exactly = f" ({chance[1]})" if chance[1:] else ""
+    yield session.style(f"Chance to {'win' if chances.contest else 'succeed'}: {chance[0]}{exactly}", bold=True)
+
+
+def of_distribution(session: Session, odds: "Distribution") -> Iterator[str]:
+    most = "no limit" if odds.max is None else f"{odds.max:,}"
+    mean = f"{float(odds.mean):,.3f}".rstrip("0").rstrip(".")
+    yield from map(session.style, wrapped(f"{odds.expression}: from {odds.min:,} to {most}, mean {mean}"))
+    rows = odds.rows(most=30)
+    labels = [str(row.low) if row.low == row.high else f"{row.low} to {row.high}" for row in rows]
+    drawn = [
+        (label.rjust(5), row.chance, f"{percent(row.chance):>7} {percent(row.at_least):>9}", "cyan")
+        for label, row in zip(labels, rows, strict=True)
+    ]
+    heading, *body = bars(session, [("total", 0, " chance  at least", "cyan"), *drawn], max(r.chance for r in rows))
+    yield heading
+    yield from body
+    if not odds.exact:
+        yield "Exploding dice have no end, so less than 1e-12 of the chance is left out."

@@ -1,0 +1,86 @@
+"""The prompt of `play` on a terminal: completion, history, and what others have done meanwhile."""
+
+import os
+from collections.abc import Iterator
+
+import click
+from prompt_toolkit import PromptSession
+from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
+from prompt_toolkit.formatted_text import FormattedText
+from prompt_toolkit.history import FileHistory, InMemoryHistory
+
+from onepage import names
+from onepage.cli import lines
+from onepage.cli.app import MODULES, app
+from onepage.cli.guidance import suggestions, what_next
+from onepage.cli.session import Session
+from onepage.errors import Refusal
+from onepage.phrases.words import split
+from onepage.table import GAMES
+
+
+class Words(Completer):
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
+        text = document.text_before_cursor
+        in_quotes = text.count('"') % 2
+        typing = text[text.rindex('"') :] if in_quotes else text.rpartition(" ")[2]
+        try:
+            words = split(text.removesuffix(typing))
+        except Refusal:
+            return
+        for option in self._options(words, typing.lstrip('"')):
+            word = f'"{option}"' if in_quotes or " " in option else option
+            yield Completion(word if word.endswith(("=", ".")) else f"{word} ", -len(typing), display=option)
+
+    def _options(self, words: list[str], typing: str) -> list[str]:
+        if not words or words == ["help"]:
+            options = [*MODULES, "quit"]
+        elif typing.startswith("--"):
+            command = app.get_command(click.Context(app), words[0])
+            return [
+                name for param in (command.params if command else ()) for name in param.opts if name.startswith(typing)
+            ]
+        elif words[-1] == "--game":
+            options = list(GAMES)
+        elif words[-1] == "--kind" and (table := self._session.maybe_table()):
+            options = [kind.key for kind in table.game.kinds]
+        elif words == ["use"] or words[-1] == "--table":
+            options = [table.name for table in self._session.home.tables()]
+        else:
+            plain = [word for word in words[1:] if not word.startswith("--")]
+            return suggestions(self._session, words[0].lower(), plain, typing)
+        return [option for option in options if names.fold(option).startswith(names.fold(typing))]
+
+
+def typed_lines(session: Session) -> Iterator[str]:
+    path = session.home.path.with_name("history")
+    if remembers := os.access(path if path.exists() else path.parent, os.W_OK):
+        path.touch(mode=0o600)  # It holds the GM's secret notes.
+    prompt: PromptSession[str] = PromptSession(
+        history=FileHistory(path) if remembers else InMemoryHistory(),
+        completer=Words(session),
+        complete_while_typing=False,
+        auto_suggest=AutoSuggestFromHistory(),
+        reserve_space_for_menu=4,
+    )
+    what_next(session)
+    click.echo("Tab completes, the up arrow recalls, and quit leaves.")
+    while True:
+        table = session.maybe_table()
+        seen = table.head() if table else 0
+        try:
+            line = prompt.prompt(FormattedText([("bold", f"{table.name[:24] if table else 'onepage'}> ")]))
+        except KeyboardInterrupt:
+            continue
+        except EOFError:
+            return
+        # A bare `undo` takes back the last entry, so the GM must know if that is someone else's.
+        if table and (news := table.log(after=seen)):
+            click.echo(session.style("Meanwhile:", dim=True))
+            click.echo("\n".join(text for entry in news for text in lines.of_entry(session, entry, in_log=True)))
+        yield line.strip()

@@ -1,0 +1,161 @@
+"""The words of a check: who comes first, and the others in any order."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from msgspec.structs import replace
+
+from onepage import limits, names, typed
+from onepage.campaign.actions import ALL
+from onepage.campaign.views import TableView
+from onepage.errors import Refusal
+from onepage.phrases.words import own_sheet, sheet_named, spans
+from onepage.rules.attempts import settle
+from onepage.rules.character import Character
+from onepage.rules.check import Attempt
+from onepage.rules.game import Game
+
+Meaning = tuple[Literal["stats", "traits", "condition", "switches", "dials"], str]
+
+_VERSUS = ("vs", "versus")
+_FILLER = ("with", "and", "under", "at", "against", "a", "+", "&", "")
+_JOINED = re.compile(r"(?<=\S)(?=[+−])|(?<=\S)(?=[-–]\d)|(?<=\+)(?=\D)|=")
+
+
+def sides(words: Sequence[str], view: TableView, *, party: bool = False) -> tuple[Attempt, Attempt | None]:
+    """The one or two sides of a check. With `party`, the first may be "all"."""
+    words = " ".join(words).split()
+    if len(words) > limits.WORDS or any(len(word) > limits.NAME * 2 for word in words):
+        raise Refusal(f"A check may have {limits.WORDS} words, and a name {limits.NAME} characters.")
+    if not words:
+        raise Refusal("Say who rolls what: a name, and then a stat.")
+    first, rest = _side(words, view, party=party, own=True)
+    if not rest:
+        return first, None
+    if len(rest) == 1:
+        raise Refusal("Say who or what stands after vs: a name and a stat, or a bare number.")
+    second, rest = _side(rest[1:], view, party=False, own=False)
+    if rest:
+        raise Refusal("A contest has two sides, so vs comes only once.")
+    return first, second
+
+
+def _side(words: list[str], view: TableView, *, party: bool, own: bool) -> tuple[Attempt, list[str]]:
+    """The first reading that makes a whole check, and the words from `vs` on. If none does, the likeliest refusal."""
+    refusals = []
+    for length in _lengths(words, view, party=party, own=own):
+        try:
+            return _read(words, length, view, party=party)
+        except Refusal as refusal:
+            refusals.append((length == 0 and not typed.is_number(words[0]), refusal))
+    raise min(refusals, key=lambda item: item[0])[1]
+
+
+def _lengths(words: list[str], view: TableView, *, party: bool, own: bool) -> Iterator[int]:
+    """How many of the first words might be the name, likeliest first. 0 is a bare number, or one's own sheet."""
+    named = list(spans(words, [(sheet.name, sheet.id) for sheet in view.sheets]))
+    if typed.is_number(words[0]):
+        yield from (length for length in named if length > 1)
+        yield 0
+        return
+    if own and own_sheet(view):
+        yield 0
+    elif not named and not view.name and not view.sheets:
+        raise Refusal(f"With no table, a check starts with a bare number for the stat, not {names.quote(words[0])}.")
+    elif not named or (party and names.fold(words[0]) == ALL and max(named) == 1):
+        named = [1]
+    yield from named
+
+
+def _read(words: list[str], length: int, view: TableView, *, party: bool) -> tuple[Attempt, list[str]]:
+    name = " ".join(words[:length])
+    if party and names.fold(name) == ALL:
+        return words_for(view.game, _whole_party(view), words[length:], ALL)
+    if not length and typed.is_number(words[0]) and not (typed.is_signed(words[0]) and own_sheet(view)):
+        attempt, rest = words_for(view.game, None, words)
+        return settle(view.game, None, attempt), rest
+    sheet = sheet_named(name, view)
+    attempt, rest = words_for(view.game, sheet.character, words[length:], sheet.id)
+    return settle(view.game, sheet.character, attempt), rest
+
+
+def _whole_party(view: TableView) -> Character:
+    """A stand-in with every trait and condition that anyone in the party has."""
+    party = [sheet.character for sheet in view.sheets if sheet.in_party]
+    return replace(
+        view.game.blank(view.game.kinds[0], view.options),
+        name="the party",
+        traits={name: trait for each in party for name, trait in each.traits.items()},
+        conditions={name: condition for each in party for name, condition in each.conditions.items()},
+    )
+
+
+def vocabulary(game: Game, character: Character | None) -> list[tuple[str, Meaning]]:
+    known: list[tuple[str, Meaning]] = []
+    if character:
+        known += [(name, ("stats", box.key)) for box in game.stats(character) for name in box.names]
+        known += [(name, ("traits", name)) for name in character.traits]
+        known += [(name, ("condition", name)) for name in character.conditions]
+    known += [(switch.key, ("switches", switch.key)) for switch in game.switches]
+    return known + [(dial.key, ("dials", dial.key)) for dial in game.dials]
+
+
+def words_for(
+    game: Game, character: Character | None, words: Sequence[str], who: str = ""
+) -> tuple[Attempt, list[str]]:
+    """One side's words after its name, and whatever is left from `vs` on."""
+    known, attempt, words = vocabulary(game, character), Attempt(who), list(words)
+    while words:
+        length = next(spans(words, known), 0)
+        whole = bool(length and names.exact(" ".join(words[:length]), known))
+        word = typed.plain_minus(words[0]).rstrip(",")
+        if not whole and names.fold(word) in _VERSUS:
+            break
+        if not whole and word in ("+", "-") and words[1:] and words[1].rstrip(",").isdecimal():
+            words[:2] = [word + words[1]]
+        elif not whole and typed.is_number(word):
+            attempt = _with_number(attempt, word)
+            del words[0]
+        elif not whole and length < 2 and word.lower() in _FILLER:
+            del words[0]
+        elif not length and len(parts := _unjoined(game, words[0])) > 1:
+            words[:1] = parts
+        else:
+            name, words = " ".join(words[: length or 1]), words[length or 1 :]
+            what = f"stat, trait or word for {character.name}" if character else "word for a bare number"
+            attempt = _with_meaning(attempt, names.find(name, known, what), words)
+    return attempt, words
+
+
+def _unjoined(game: Game, word: str) -> list[str]:
+    """'brains+2', 'agility+strength' and 'dc15', as separate words."""
+    for dial in game.dials:
+        if match := re.fullmatch(rf"({dial.key})(\d+)", word, re.IGNORECASE):
+            return list(match.groups())
+    return [part for part in _JOINED.split(word) if part]
+
+
+def _with_number(attempt: Attempt, word: str) -> Attempt:
+    if typed.is_signed(word):
+        return replace(attempt, modifier=attempt.modifier + typed.number(word, "A modifier", low=-limits.STAT))
+    if "," in word:
+        raise Refusal(f"{names.quote(word)} could be one number or two. Leave the comma out, or put a space there.")
+    return replace(attempt, values=(*attempt.values, typed.number(word, "A stat")))
+
+
+def _with_meaning(attempt: Attempt, meaning: Meaning, words: list[str]) -> Attempt:
+    """A dial takes its number from the front of `words`."""
+    field, key = meaning
+    if field == "condition":
+        if attempt.condition not in ("", key):
+            raise Refusal(f"Resist one condition at a time: {attempt.condition} or {key}.")
+        return replace(attempt, condition=key)
+    if field == "dials":
+        if words[:1] == ["="]:
+            del words[0]
+        if not words or key in attempt.dials:
+            raise Refusal(f"Give {key} once, with its number, as in {key} 15.")
+        value = typed.number(words.pop(0).rstrip(","), key, low=-limits.STAT)
+        return replace(attempt, dials={**attempt.dials, key: value})
+    return replace(attempt, **{field: (*getattr(attempt, field), key)})
