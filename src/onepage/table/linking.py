@@ -1,0 +1,57 @@
+"""Joining a chat to a table: the single-use code that links a channel, and the link that opens a seat in a browser."""
+
+import re
+import secrets
+import time
+
+from msgspec import Struct
+
+from onepage.campaign.state import Seat
+from onepage.errors import Refusal
+from onepage.table.home import Home
+from onepage.table.stored import Table
+
+MINUTES = 30
+"""How long a code lasts."""
+# Nothing that is mistaken for another character when it is read off a screen. Ten of these are 49 bits.
+_ALPHABET = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"
+_LENGTH = 10
+_SHELF = "link-codes"
+
+
+class _Code(Struct, frozen=True):
+    table: str
+    expires: int
+
+
+def new_code(home: Home, table: Table) -> str:
+    """A code that makes whoever types it the table's GM in a chat. It ends the table's earlier code."""
+    code, now = "".join(secrets.choice(_ALPHABET) for _ in range(_LENGTH)), int(time.time())
+    shelf = home.shelf(_SHELF, _Code)
+    with home.writing():
+        for old, issued in shelf.items():
+            if issued.table == table.id or issued.expires <= now:
+                shelf.remove(old)
+        shelf.put(code, _Code(table.id, now + MINUTES * 60))
+    return f"{code[:5]}-{code[5:]}"
+
+
+def redeem(home: Home, code: str) -> Table:
+    """Use a code up. Letter case, spaces and punctuation do not matter."""
+    key, shelf = re.sub("[^A-Z0-9]", "", code.upper()), home.shelf(_SHELF, _Code)
+    with home.writing():
+        issued = shelf.get(key)
+        table = home.get(issued.table) if issued and time.time() < issued.expires else None
+        if table is None:
+            raise Refusal(
+                f"That code is mistyped, used or more than {MINUTES} minutes old. "
+                "Get a new one from the table's GM page, or with: onepage bot --code"
+            )
+        shelf.remove(key)
+    return table
+
+
+def seat_url(home: Home, table: Table, seat: Seat) -> str | None:
+    """The seat's private link, at the address where `serve` last ran. None if it never has."""
+    base = home.shelf("settings", str).get("url")
+    return f"{base.rstrip('/')}/t/{table.token(seat.id)}" if base else None
