@@ -19,7 +19,7 @@ SHAPES = """
     Nd6ro1dl1 Nd20ro1kh10 10dNro1kh5 Nd10kh100>=8 Nd6kh1000kl5 Nd2dl1
     Nd6! Nd2! 1dN! 10dN! Nd6!>=5 1dN!>1 2dN!>10 Nd10!10>=8 Nd6!kh3 Nd6!dl1 Nd10!3kh5 Nd10!>7kh5 3dN!kh2 Nd6!kl3
     Nd6!!kh3 Nd10!!dl1 3dN!!kh2 2dN!!kh1 Nd6!!min2 Nd6!!6>=8 Nd20!!>15max30
-""".split()
+"""
 MEASURE = """
 import json, resource, sys, time
 from onepage.rolling import odds
@@ -27,7 +27,8 @@ sys.set_int_max_str_digits(0)
 start = time.process_time()
 found = odds(sys.argv[1])
 found.rows()
-json.dumps({"mean": str(found.mean), "odds": {str(total): str(chance) for total, chance in found.odds.items()}}).encode()
+chances = {str(total): str(chance) for total, chance in found.odds.items()}
+json.dumps({"mean": str(found.mean), "odds": chances}).encode()
 print(time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
 """
 
@@ -51,7 +52,7 @@ def largest(shape):
 
 def main():
     over = []
-    for text in map(largest, sys.argv[1:] or SHAPES):
+    for text in map(largest, sys.argv[1:] or SHAPES.split()):
         seconds, megabytes = map(float, subprocess.check_output([sys.executable, "-c", MEASURE, text]).split())
         print(f"{text:32} {seconds:5.2f} s {megabytes:4.0f} MB", flush=True)
         if seconds > SECONDS or megabytes > MEGABYTES:

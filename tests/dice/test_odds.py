@@ -1,13 +1,14 @@
 import random
 from collections import Counter
 from fractions import Fraction
-from math import comb
+from math import comb, log2
 
 import icepool
 import pytest
 
 from onepage.dice import roller
-from onepage.dice.odds import odds
+from onepage.dice.odds import odds, planned
+from onepage.dice.parser import parse
 from onepage.errors import Refusal
 from tests.dice import expressions
 
@@ -155,6 +156,8 @@ def test_exploding_dice_are_exact_short_of_the_cut():
         ("1d6! / 2", 0, None),
         ("10 / 1d6!", 0, 10),
         ("1000 / 1d6!", None, 1000),
+        ("9d50!1kl9", 9, None),
+        ("9d1000!1000kh9<1000", 0, None),
     ],
 )
 def test_an_end_that_explosions_could_pass_is_left_open(text, low, high):
@@ -179,6 +182,18 @@ def test_an_end_that_explosions_could_pass_is_left_open(text, low, high):
 def test_what_has_no_odds_within_the_limits_is_refused(text, cause):
     with pytest.raises(Refusal, match=cause):
         odds(text)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_a_plan_bounds_what_it_counts(seed):
+    rng = random.Random(seed)
+    groups = ["3d6", "2d4!kh1", "2dF!=-1", "2dF!0", "2d6!!min3", "3d6!6<3", "4d6kh2kl1", "3d6ro1dl1dh1", "0d6", "5"]
+    one, two, three = rng.choices(groups, k=3)
+    plan = planned(parse(f"({one} {rng.choice('+-x')} {two}) {rng.choice('+-x')} {three} / 1d2"))
+    counts = plan.run()
+    assert set(counts) <= set(range(plan.low, plan.high + 1, plan.step or 1))
+    assert len(counts) <= plan.size
+    assert log2(sum(counts.values())) == pytest.approx(plan.bits)
 
 
 def test_few_totals_get_a_row_each():

@@ -71,6 +71,13 @@ def test_text_is_read_as_its_writer_meant(typed, read, label):
         ("1d20 5", "Put \\+"),
         ("1d20 1d4", "Put \\+"),
         ("2(1d6)", "Put \\+"),
+        ("2d20kh 5", "kh5 with no space"),
+        ("8d6! 1d4", "!1 with no space"),
+        ("6#4d6", "would not be rolled"),
+        ("1d20 dex 3", "sums"),
+        ("2d6 fire and 3 cold", "sums"),
+        ("4d6 top 3", "kh3"),
+        ("3d6 х10", "not notation"),
         ("8d6 d4", "\\+ d4 .* dl4"),
         ("1,000", "commas"),
         ("1d6 x 1.5", "whole numbers"),
@@ -145,13 +152,13 @@ def test_the_deepest_brackets_allowed_roll_and_have_odds():
 PIECES = (
     "d d d6 2d4 3d6 dF d% 0 1 2 3 6 20 + - x / ( ) kh kl k dl dh ! !! ro rr r min max > >= < = [ ] [a] # fire . , "
     "− × ２ İ ² \x00 \ud800"
-).split(" ") + [" "] * 5
+)
 
 
 def test_any_text_gives_a_result_that_reads_back_the_same_or_a_short_refusal():
-    rng, accepted = random.Random(4), 0
+    rng, accepted, pieces = random.Random(4), 0, PIECES.split(" ") + [" "] * 5
     for _ in range(12_000):
-        text = rng.choice(["3d6", "2d4", ""]) + "".join(rng.choices(PIECES, k=rng.randint(1, 5)))
+        text = rng.choice(["3d6", "2d4", ""]) + "".join(rng.choices(pieces, k=rng.randint(1, 5)))
         try:
             rolled, found = roll(text, rng=rng), odds(text)
         except Refusal as refusal:

@@ -12,14 +12,15 @@ _TRAPS = (
     (r"\b(?:advantage|adv)\b", "is not notation: for advantage write 2d20kh1."),
     (
         rf"\b(?:keep|drop|take|discard)(?:ping|ing)?\s*{_LOWEST}\w*|^(?:(?:high|low)est|keep|drop)$"
-        r"|\b(?:best|worst|highest|lowest)\s+(?:of\b|\d+)",
+        r"|\b(?:best|worst|highest|lowest|top|bottom)\s+(?:of\b|\d+)",
         "is not notation: keep with kh3 or kl1, and drop with dl1 or dh1.",
     ),
     (r"\bre-?roll\w*(?=\s*(?:[\d<>=]|on\b|ones\b|once\b))|^re-?roll$", "is not notation: reroll with ro1 or rr1."),
     (r"^explod(?:e|es|ing)(?=\s*(?:$|[\d<>=]|on\b|dice\b))", "is not notation: explode with !, as in 3d6!."),
     (
-        r"\b(?:plus|minus|divided|multiplied)\b|\b(?:times|add|subtract)\s*\d+|\d+\s*(?:times\b|x\b)"
-        r"|^(?:times|twice|half|halved|double|doubled)$|^(?:and|less|over)\s+\d+",
+        r"\b(?:plus|minus|divided|multiplied)\b|^(?:add|subtract)\b|\d+\s*(?:times\b|x\b)"
+        r"|\b(?:times|add|subtract|and|less|bonus|penalty|mod|modifier|prof|str|dex|con|int|wis|cha)\s*\d+"
+        r"|^(?:times|twice|half|halved|double|doubled)$|^over\s+\d+",
         "is not notation: do sums with + - x and /.",
     ),
     (r"(?<![^\W\d])\d*d(?:\d+|%|f\b)", "needs + or - before it, to join it to the roll."),
@@ -28,7 +29,7 @@ _TRAPS = (
         "must come straight after dice, as in 2d20kh1 + 5.",
     ),
     (
-        r"\b(?!dc|ac)[a-z]{1,3}\d+|^(?!vs|dc|ac|to|at|on|in|of)[^\W\d]{1,2}\s+\d+|^[a-z]$|\bx\s+\d+",
+        r"\b(?!dc|ac)[a-z]{1,3}\d+|^\w\d+|^(?!vs|dc|ac|to|at|on|in|of)[^\W\d]{1,2}\s+\d+|^[a-z]$|\bx\s+\d+",
         "is not notation that is known here.",
     ),
     (

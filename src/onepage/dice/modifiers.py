@@ -56,6 +56,8 @@ class _Reader:
         self.at = found.end("gap")
         name, sign, spaced = found["name"], found["sign"], bool(found["gap"])
         number = self.cursor.number(found, "number") if found["number"] else None
+        if name and not sign and number is not None and found.start("number") > found.end("name"):
+            self.check_loose_number(name, number)
         if name is None:
             self.compare(_SIGNS.get(sign, sign), number)
         elif name[0] == "!":
@@ -70,6 +72,14 @@ class _Reader:
                 self.clamp(name, number)
             else:
                 self.keep(name, number, spaced)
+
+    def check_loose_number(self, name: str, number: int) -> None:
+        """In `2d20kh 5` and `8d6! 1d4`, the number after the space is more likely a term that lacks its sign."""
+        starts_dice = re.match(r"d\d", self.cursor.folded[self.cursor.at :])
+        self.require(
+            not starts_dice and not (name[0] == "k" and number > self.dice.number),
+            f"Write {name}{number} with no space, or put + or - before the {number}.",
+        )
 
     def needed(self, number: int | None, name: str, example: str) -> int:
         if number is None:

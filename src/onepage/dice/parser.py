@@ -31,7 +31,7 @@ class _Parser:
     def __init__(self, text: str) -> None:
         self.cursor = Cursor(text)
         self.groups: list[Dice] = []
-        self.depth = 0
+        self.depth = self.thrown = self.exploding = 0
         self.tags: list[str] = []
         self.bare_tags = False
 
@@ -43,7 +43,7 @@ class _Parser:
         label = self.ending() if cursor.peek() else None
         if label is None and len(self.tags) == 1:
             root, label = _untagged(root, self.tags[0])
-        return Expression(root, tuple(self.groups), label)
+        return Expression(root, tuple(self.groups), label, self.exploding)
 
     def sum(self) -> Node:
         head, rest = self.product(), []
@@ -82,7 +82,8 @@ class _Parser:
         cursor, special = self.cursor, found["special"]
         count = cursor.number(found, "count") if found["count"] else 1
         sides = cursor.number(found, "sides") if not special else 100 if special == "%" else 3
-        if count + sum([group.number for group in self.groups]) > limits.DICE:
+        self.thrown += count
+        if self.thrown > limits.DICE:
             raise cursor.refusal(f"That is more than {limits.DICE:,} dice, the limit for one roll.", found.end("sign"))
         if not 1 <= sides <= limits.SIDES:
             hint = " For percentile dice write d% or d100." if found["sides"] == "00" else ""
@@ -90,6 +91,7 @@ class _Parser:
         dice = Dice(f"{count}dF", count, 3, -1) if special == "f" else Dice(f"{count}d{sides}", count, sides)
         dice = modified(cursor, dice)
         self.groups.append(dice)
+        self.exploding += bool(dice.explode and count)
         return dice
 
     def bracketed(self, opened: int) -> Node:
@@ -123,6 +125,8 @@ class _Parser:
         end = len(cursor.folded)
         mark = cursor.folded.find("#", cursor.at)
         if cursor.peek() == "#":
+            if not self.groups and re.match(r"\s*\d*d\d", cursor.folded[mark + 1 :]):
+                raise cursor.refusal("# starts a label, so these dice would not be rolled. Write the dice first.")
             return labels.explicit(cursor, mark + 1, end) or None
         if not labels.starts_words(cursor.peek()) or re.match(r"d\b", cursor.folded[cursor.at :]):
             raise self.stray()

@@ -75,6 +75,8 @@ class Expression(NamedTuple):
     groups: tuple[Dice, ...]
     """Every group of dice, from left to right."""
     label: str | None
+    exploding: int
+    """How many of the groups can explode."""
 
 
 def kept(keeps: Keeps, size: int) -> tuple[int, int]:

@@ -16,15 +16,13 @@ def odds(text: str) -> Distribution:
     """The chance of every total of dice notation. Refuses at once what would take more than a few seconds."""
     parsed = parse(text)
     plan = planned(parsed)
-    exact = not any([dice.explode and dice.number for dice in parsed.groups])
-    return Distribution(written(parsed.root), plan.run(), exact, plan.open_low, plan.open_high)
+    return Distribution(written(parsed.root), plan.run(), not parsed.exploding, plan.open_low, plan.open_high)
 
 
 def planned(parsed: Expression) -> Plan:
     """A plan that is within the limits."""
-    exploding = sum([1 for dice in parsed.groups if dice.explode and dice.number])
     budget = Budget()
-    plan = _plan(parsed.root, budget, _CUT / (exploding or 1))
+    plan = _plan(parsed.root, budget, _CUT / (parsed.exploding or 1))
     budget.report(plan)
     return plan
 

@@ -6,7 +6,7 @@ from math import gcd, log, log2
 
 from onepage import limits
 from onepage.dice.odds import arithmetic, keeps, sums
-from onepage.dice.odds.plan import Budget, Counts, Plan, Run, adding, certain, dense, extent, multiplying, ways
+from onepage.dice.odds.plan import Budget, Counts, Plan, Run, adding, certain, dense, multiplying, ways
 from onepage.dice.tree import Dice, among, kept
 from onepage.errors import Refusal
 
@@ -88,7 +88,7 @@ def _growing_sum(runs: list[Run], number: int, budget: Budget, cut: float) -> Pl
 def _growing_keep(dice: Dice, runs: list[Run], budget: Budget, cut: float) -> Plan:
     """One keep for each number of explosions, since every explosion adds a die to choose from."""
     whole, depth = ways(runs), _depth(runs, dice.number, budget, cut)
-    if not runs[-1].explodes or extent([run for run in runs if run.explodes])[0] <= runs[0].low:
+    if runs[0].explodes or dice.success is not None:
         # The lowest total may need every kept die to have exploded.
         depth = max(depth, dice.number)
     bits = (dice.number + depth) * log2(whole)

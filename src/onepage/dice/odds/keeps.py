@@ -1,7 +1,7 @@
 """The odds of keeping some of a group by rank. A die's `runs` are in the order of its faces."""
 
 from collections import defaultdict
-from itertools import accumulate
+from itertools import accumulate, repeat
 from math import comb, log2
 from typing import NamedTuple
 
@@ -39,12 +39,14 @@ def plan(runs: list[Run], number: int, start: int, stop: int, budget: Budget) ->
 
 def _one_rank(runs: list[Run], number: int, rank: int) -> Counts:
     """The die of one rank has been reached by a face when at most so many dice lie beyond that face."""
-    faces = [(score, run.weight) for run in runs for score in range(run.low, run.high + 1)]
+    faces: list[tuple[int, int]] = []
+    for low, high, weight, _ in runs:
+        faces += zip(range(low, high + 1), repeat(weight))
     beyond = number - 1 - rank
     if rank < beyond:
         faces.reverse()
         beyond = rank
-    choices = [comb(number, outside) for outside in range(beyond, -1, -1)]
+    choices = list(map(comb, repeat(number), range(beyond, -1, -1)))
     counts: Counts = {}
     whole, within, reached = ways(runs), 0, 0
     for score, weight in faces:
