@@ -85,6 +85,9 @@ class Log:
             if change.subject not in documents:
                 documents[change.subject] = self._load(change.subject)
             documents[change.subject] = written(documents[change.subject], change.path, change.after)
+            if documents[change.subject] is None:
+                # At once, so that a sheet that is brought back takes the last place, as it does in play.
+                self._save(change.subject, documents.pop(change.subject))
         for subject, document in documents.items():
             self._save(subject, document)
 

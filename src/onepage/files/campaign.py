@@ -1,0 +1,152 @@
+"""A whole campaign as JSON: its seats and its log, from which everything else follows. It holds no access token."""
+
+import codecs
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import msgspec
+from msgspec import Raw, Struct
+
+from onepage import limits, names, typed
+from onepage.campaign.entries import Entry
+from onepage.campaign.state import Seat
+from onepage.errors import Refusal
+from onepage.files.audit import Audit, check_players
+from onepage.files.packing import Entries, packed
+from onepage.files.reading import FORMAT, NOT_UTF8, check_format, check_size, line_at, refusal_at, unknown_key
+from onepage.rules.game import Game
+from onepage.table import GAMES, Home, Table
+
+Progress = Callable[[int, int], None]
+_KEYS = ("format", "name", "game", "players", "entries")
+_BATCH = 500
+_BYTE = re.compile(r"JSON is malformed: (.*) \(byte (\d+)\)")
+
+
+class _Player(Struct, forbid_unknown_fields=True):
+    id: str
+    name: str
+
+
+class _Version(Struct):
+    format: Raw = Raw(b"1")
+
+
+class _Key(str):
+    """A key of the outermost object. Being a type of its own, it is judged as soon as it is read."""
+
+
+def export_campaign(table: Table) -> bytes:
+    """One entry a line, so that two exports can be compared."""
+    entries = b",\n".join(packed(logged.entry for logged in table.history()))
+    players = [_Player(seat.id, seat.name) for seat in table.players()]
+    values = (FORMAT, table.name, table.game.key, players)
+    head = b"".join(b'"%b": %b,\n' % (k.encode(), msgspec.json.encode(v)) for k, v in zip(_KEYS, values, strict=False))
+    return b'{\n%b"entries": [\n%b\n]\n}\n' % (head, entries)
+
+
+def import_campaign(
+    home: Home, data: bytes, filename: str, progress: Progress | None = None, *, name: str = ""
+) -> Table:
+    """A new table with the file's seats and log. Its name gets a number if it is taken, and it is not made current.
+
+    The log is read twice, to check it and then to store it, so that it is never all in memory and other writers wait
+    only for the storing. `progress` is called with the steps done and the steps in all.
+    """
+    check_size(len(data), filename)
+    data = data.removeprefix(codecs.BOM_UTF8)
+    with _reading(filename, data) as place:
+        parts = _parts(data)
+        place.now = 'at "name"'
+        name = typed.name(name.strip() or msgspec.json.decode(parts["name"], type=str), "A table's name")
+        place.now = 'at "game"'
+        game = _game(msgspec.json.decode(parts["game"], type=str))
+        place.now = 'at "players"'
+        players = [Seat(each.id, each.name) for each in msgspec.json.decode(parts["players"], type=list[_Player])]
+        check_players(players)
+        place.now = 'at "entries"'
+        entries, audit = Entries(parts["entries"]), Audit(game)
+        for number in range(1, len(entries) + 1):
+            place.now = f"entry {number}"
+            audit.take(entries.checked(number))
+            if progress and not number % _BATCH:
+                progress(number, 2 * len(entries))
+    with home.writing():
+        table = home.new(name, game.key, rename=True)
+        table.restore(players, [])
+        for batch in _batches(entries):
+            table.restore([], batch)
+            if progress:
+                progress(len(entries) + batch[-1].number, 2 * len(entries))
+    return table
+
+
+def _parts(data: bytes) -> dict[str, Raw]:
+    # The format comes first, because a newer one may have keys that this one does not.
+    check_format(_short(msgspec.json.decode(data, type=_Version).format))
+    seen: set[str] = set()
+
+    def known(_: type, key: Any) -> _Key:
+        if (folded := names.fold(key[: limits.NAME])) not in _KEYS:
+            raise unknown_key(key, _KEYS)
+        if folded in seen:
+            raise Refusal(f"The key {names.quote(folded)} is given twice.")
+        seen.add(folded)
+        return _Key(folded)
+
+    parts = {str(k): v for k, v in msgspec.json.decode(data, type=dict[_Key, Raw], dec_hook=known).items()}
+    if missing := [key for key in _KEYS if key not in parts]:
+        raise Refusal(f"This is no campaign file, or not a whole one: it lacks {names.listed(missing, 'and')}.")
+    check_format(_short(parts["format"]))
+    return parts
+
+
+def _short(value: Raw) -> str:
+    return bytes(memoryview(value)[:40]).decode(errors="replace").strip('"')
+
+
+def _game(key: str) -> Game:
+    if not (found := names.exact(key[: limits.NAME], GAMES.items())):
+        raise Refusal(f"This onepage plays {names.listed(GAMES, 'and')}, and no game called {names.quote(key)}.")
+    return found[0]
+
+
+def _batches(entries: Entries) -> Iterator[list[Entry]]:
+    batch, size = [], 0
+    for number in range(1, len(entries) + 1):
+        entry, length = entries.read(number)
+        batch.append(entry)
+        size += length
+        if size > _BATCH * 2000 or len(batch) == _BATCH or number == len(entries):
+            yield batch
+            batch, size = [], 0
+
+
+class _Place:
+    now = ""
+
+
+@contextmanager
+def _reading(filename: str, data: bytes) -> Iterator[_Place]:
+    """Says of whatever is wrong with the file that it is at the place last set."""
+    place = _Place()
+    try:
+        yield place
+    except Refusal as refusal:
+        raise refusal_at(filename, place.now, refusal) from refusal
+    except msgspec.ValidationError as error:
+        cause = error.__cause__ if isinstance(error.__cause__, Refusal) else None
+        problem = cause or f"{str(error)[:300].replace('`$.', '`').replace('`', chr(34))}."
+        raise refusal_at(filename, place.now, problem) from error
+    except msgspec.DecodeError as error:
+        if place.now or not (match := _BYTE.fullmatch(str(error))):
+            where = place.now or line_at(data, len(data))
+            raise refusal_at(filename, where, "The file stops before its end. Is it cut off?") from error
+        problem = f"This is not JSON, saved as UTF-8: {match[1]}."
+        raise refusal_at(filename, line_at(data, int(match[2])), problem) from error
+    except UnicodeError as error:
+        raise refusal_at(filename, place.now, NOT_UTF8) from error
+    except RecursionError as error:
+        raise refusal_at(filename, place.now, "This is nested too deeply to be a campaign.") from error

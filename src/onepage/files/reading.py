@@ -1,0 +1,60 @@
+"""What both importers share: the format's version, the size limit, and refusals that name the file and the place."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from onepage import limits, names, typed
+from onepage.errors import Refusal, StorageError
+
+FORMAT = 1
+MEGABYTE = 1024 * 1024
+NOT_UTF8 = "This is not UTF-8 text. Save the file again with the encoding UTF-8."
+_OPENS_AN_OBJECT = re.compile(rb"(\xef\xbb\xbf)?\s*\{")
+
+
+def is_campaign(data: bytes, filename: str) -> bool:
+    """Whether a file is for `import_campaign`. Any other is for `import_sheet`."""
+    return filename.lower().endswith(".json") or _OPENS_AN_OBJECT.match(data) is not None
+
+
+def check_size(size: int, filename: str) -> None:
+    if size > limits.FILE_BYTES:
+        raise Refusal(f"{filename} is too large: an imported file may have {limits.FILE_BYTES // MEGABYTE} MB.")
+
+
+def check_format(given: object) -> None:
+    version = typed.number(str(given).removesuffix(".0"), "The format", low=1, high=limits.AMOUNT)
+    if version > FORMAT:
+        raise Refusal(
+            f"This is format {version}, from a newer onepage; this one reads up to {FORMAT}. Upgrade onepage."
+        )
+
+
+def unknown_key(key: str, known: Iterable[str], otherwise: str = "") -> Refusal:
+    known = list(dict.fromkeys(known))
+    close = names.nearest(key, known, cutoff=0.6)
+    hint = f"Did you mean {close}?" if close else otherwise or (f"Try {names.listed(known)}." if known else "")
+    return Refusal(f"There is no key called {names.quote(key)} here. {hint}".strip())
+
+
+def refusal_at(filename: str, place: str, problem: object) -> Refusal:
+    """The problem, with where it is. A Refusal keeps its kind."""
+    kind = type(problem) if isinstance(problem, Refusal) else Refusal
+    return kind(typed.harmless(f"{filename}{f', {place}' if place else ''}: {problem} Nothing was imported."))
+
+
+@contextmanager
+def at(filename: str, place: str = "") -> Iterator[None]:
+    """Adds the file and the place to any refusal that is the file's fault."""
+    try:
+        yield
+    except StorageError:
+        raise
+    except Refusal as refusal:
+        raise refusal_at(filename, place, refusal) from refusal
+
+
+def line_at(data: bytes, offset: int) -> str:
+    breaks = data.count(b"\n", 0, offset)
+    return f"line {breaks + 1}"

@@ -1,0 +1,111 @@
+"""TOML as a flat list of settings, each of which knows its place in the file."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec import Struct
+
+from onepage import limits, names
+from onepage.errors import Refusal
+from onepage.files.reading import MEGABYTE, NOT_UTF8, line_at, refusal_at
+
+_DEEPEST = 3
+_PLACE = re.compile(r"(.*) \(at (?:(line \d+), column \d+|end of document)\)", re.DOTALL)
+# tomllib's time and memory grow with the square of the number of parts in a key.
+_ENDLESS_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.){0,100}+"|'[^'\n]{0,100}+')[ \t]*+){100}""")
+
+
+class Setting(Struct, frozen=True):
+    path: tuple[str, ...]
+    value: Any
+    line: int
+    """0 if it could not be found."""
+
+    @property
+    def head(self) -> str:
+        return names.fold(self.path[0])
+
+    @property
+    def place(self) -> str:
+        key = names.quote(".".join(self.path))
+        return f"line {self.line}, at {key}" if self.line else f"at {key}"
+
+    def text(self) -> str:
+        """The value as it would be typed after `=` in a command."""
+        if len(self.path) > 1 and self.head not in ("stats", "current", "traits", "conditions"):
+            raise Refusal(f"{self.path[0]} takes one value, and no keys under it.")
+        return _typed(self.value)
+
+    def texts(self) -> list[str]:
+        return list(map(_typed, self.value)) if isinstance(self.value, list) and not self.path[1:] else [self.text()]
+
+
+def _typed(value: object) -> str:
+    if isinstance(value, bool) or not isinstance(value, str | int | float):
+        raise Refusal("This takes one number, or one text in quotes.")
+    if isinstance(value, str):
+        return value
+    if abs(value) > limits.AMOUNT:
+        raise Refusal(f"No number on a sheet may be over {limits.AMOUNT:,}.")
+    return str(value).removesuffix(".0")
+
+
+def read_settings(data: bytes, filename: str) -> list[Setting]:
+    if len(data) > MEGABYTE:
+        raise refusal_at(filename, "", "A sheet file may have 1 MB, and this is larger.")
+    try:
+        text = data.decode("utf-8-sig")
+        if _ENDLESS_KEY.search(text):
+            raise RecursionError
+        found = list(_flattened(tomllib.loads(text), ()))
+    except UnicodeDecodeError as error:
+        raise refusal_at(filename, line_at(data, error.start), NOT_UTF8) from error
+    except tomllib.TOMLDecodeError as error:
+        raise _syntax_error(filename, str(error), data) from error
+    except (RecursionError, ValueError) as error:
+        raise refusal_at(filename, "", "This is nested too deeply, or has too long a number, to be a sheet.") from error
+    if sum(len(value) if isinstance(value, list) else 1 for _, value in found) > 2 * limits.VALUES:
+        raise refusal_at(filename, "", f"A sheet takes at most {limits.VALUES:,} values at once.")
+    lines = _key_lines(text)
+    return [Setting(path, value, _line_of(path, lines)) for path, value in found]
+
+
+def _flattened(table: dict[str, Any], above: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Any]]:
+    for key, value in table.items():
+        if isinstance(value, dict) and value and len(above) + 1 < _DEEPEST:
+            yield from _flattened(value, (*above, key))
+        else:
+            yield (*above, key), value
+
+
+def _syntax_error(filename: str, message: str, data: bytes) -> Refusal:
+    match = _PLACE.fullmatch(message)
+    problem, line = (match[1][:200], match[2]) if match else (message[:200], None)
+    if line is None:
+        return refusal_at(filename, line_at(data, len(data)), "The file stops in the middle of a line. Is it cut off?")
+    if problem.startswith(("Cannot overwrite", "Cannot declare", "Duplicate")):
+        return refusal_at(filename, line, "This key has been given already.")
+    return refusal_at(filename, line, f'{problem}. A line reads key = 3, or key = "text in straight quotes".')
+
+
+def _key_lines(text: str) -> dict[tuple[str, ...], int]:
+    """The line of each key, as far as a glance can tell: tomllib keeps no places."""
+    lines: dict[tuple[str, ...], int] = {}
+    heading: tuple[str, ...] = ()
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.lstrip().startswith("["):
+            lines.setdefault(heading := _parts(line.strip().lstrip("[").partition("]")[0]), number)
+        elif "=" in line:
+            lines.setdefault(heading + _parts(line.partition("=")[0]), number)
+    return lines
+
+
+def _parts(key: str) -> tuple[str, ...]:
+    return tuple(part.strip(" \t\"'") for part in key.split(".", 10))
+
+
+def _line_of(path: tuple[str, ...], lines: dict[tuple[str, ...], int]) -> int:
+    parts = _parts(".".join(path))
+    return next((lines[parts[:depth]] for depth in range(len(parts), 0, -1) if parts[:depth] in lines), 0)
