@@ -56,7 +56,7 @@ def matches(typed: str, choices: Sequence[tuple[str, T]]) -> list[T]:
 def nearest(typed: str, names: Iterable[str], cutoff: float = 0.0) -> str | None:
     from difflib import get_close_matches
 
-    spellings = {spelling: name for name in names for spelling in (*fold(name).split(), fold(name))}
+    spellings = {spelling: name for name in reversed(list(names)) for spelling in (*fold(name).split(), fold(name))}
     close = get_close_matches(fold(typed)[:100], spellings, n=1, cutoff=cutoff)
     return spellings[close[0]] if close else None
 
@@ -78,8 +78,8 @@ def find(typed: str, choices: Sequence[tuple[str, T]], what: str) -> T:
         raise Unknown(f"{problem} Did you mean {close}?")
     if not (close := nearest(typed, names)):
         raise Unknown(problem)
-    others = _distinct([close, *(proper(thing) for _, thing in choices[:50])])
-    raise Unknown(f"{problem} Try {listed(others)}.")
+    things = _distinct([dict(choices)[close], *(thing for _, thing in choices[:100])])
+    raise Unknown(f"{problem} Try {listed(map(proper, things))}.")
 
 
 def _distinct(things: Iterable[T]) -> list[T]:

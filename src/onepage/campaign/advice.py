@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from onepage.campaign import actions
 from onepage.campaign.calls import waiting_for
-from onepage.campaign.checks import as_rolled, build, resolve, to_amend
+from onepage.campaign.checks import as_rolled, build, corrected, resolve, to_amend
 from onepage.campaign.turn import Turn
 from onepage.campaign.views import call_is_open
 from onepage.errors import Forbidden
@@ -36,8 +36,8 @@ class Choice(Struct, frozen=True):
 def preview(turn: Turn, action: Previewed) -> Chances:
     """`dice` lists those that this seat would give as real dice."""
     if isinstance(action, actions.Amend):
-        then = as_rolled(turn, to_amend(turn, action.entry))
-        return chances(turn.game, build(then, resolve(turn, actions.Check(action.first, action.against), state=then)))
+        then = as_rolled(turn, logged := to_amend(turn, action.entry))
+        return chances(turn.game, build(then, corrected(turn, action, logged, then)))
     checks = build(turn.state, _resolved(turn, action))
     found = chances(turn.game, checks)
     if isinstance(action, actions.Answer) and not turn.seat.is_gm:

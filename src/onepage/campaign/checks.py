@@ -112,11 +112,8 @@ def _follow(turn: Turn, action: actions.Check, side: Attempt, result: Result, fa
 
 def amend(turn: Turn, action: actions.Amend) -> Told:
     logged = to_amend(turn, action.entry)
-    old = logged.entry
-    assert isinstance(old.action, actions.Check)
-    then = as_rolled(turn, logged)
-    secret = old.secret and not logged.mark.revealed
-    new = resolve(turn, actions.Check(action.first, action.against, secret, old.action.say), state=then)
+    old, then = logged.entry, as_rolled(turn, logged)
+    new = corrected(turn, action, logged, then)
     checks = build(then, new)
     rolled = [die.value for result in old.telling.results for die in result.dice]
     if (needed := sum(each.count for each in checks)) != len(rolled):
@@ -132,6 +129,18 @@ def amend(turn: Turn, action: actions.Amend) -> Told:
     turn.by_hand = old.by_hand
     told = _judge(turn, new, checks, [rolled[: checks[0].count], rolled[checks[0].count :]][: len(checks)])
     return Told(_amended(told.full), told.public and _amended(told.public))
+
+
+def corrected(turn: Turn, action: actions.Amend, logged: Logged, then: State) -> actions.Check:
+    """The amendment as a resolved check. A player may keep, but not change, an opponent that the GM called for."""
+    old = logged.entry.action
+    assert isinstance(old, actions.Check)
+    secret = logged.entry.secret and not logged.mark.revealed
+    new = resolve(turn, actions.Check(action.first, action.against, secret, old.say), to_roll=False, state=then)
+    for side in (new.first,) if new.against == old.against else new.sides:
+        if side.who:
+            turn.own(side.who)
+    return new
 
 
 def _amended(telling: Telling) -> Telling:
@@ -182,7 +191,8 @@ def roll(turn: Turn, action: actions.Roll) -> Told:
 
     typed.within(action.times, "The number of times", 1, limits.TIMES)
     who = "" if turn.seat.is_gm else turn.seat.name
-    rolls = [roll_dice(typed.harmless(action.expression), turn.dice) for _ in range(action.times)]
+    action = replace(action, expression=typed.harmless(action.expression), say=typed.text(action.say, "A narration"))
+    rolls = [roll_dice(action.expression, turn.dice) for _ in range(action.times)]
     turn.keep_throws("")
     results = tuple(
         Result(
@@ -195,7 +205,7 @@ def roll(turn: Turn, action: actions.Roll) -> Told:
         )
         for each in rolls
     )
-    turn.action = action = replace(action, say=typed.text(action.say, "A narration"))
+    turn.action = action
     totals = ", ".join(str(result.total) for result in results)
     many = replace(results[0], arithmetic=f"{rolls[0].expression}, {action.times:,} times: {totals}")
     telling = Telling((many if action.times > 1 else results[0]).line, results, say=action.say)

@@ -62,4 +62,5 @@ def decide(turn: Turn, action: actions.Action, before: State, at: str) -> Entry:
         thrown=tuple(turn.thrown),
         by_hand=turn.by_hand,
         about=turn.about,
+        about_a_secret=turn.about_a_secret,
     )

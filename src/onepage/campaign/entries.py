@@ -64,6 +64,7 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     by_hand: bool = False
     about: str = ""
     """The id of the entry that this one undoes, redoes, amends, reveals, answers or follows from."""
+    about_a_secret: bool = False
 
 
 class Mark(Struct, frozen=True):

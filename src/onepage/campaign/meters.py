@@ -28,7 +28,7 @@ def adjust(turn: Turn, action: Adjust) -> Told:
 
 
 def _amount(turn: Turn, text: str) -> tuple[int, str]:
-    text = typed.plain_minus(text).strip()
+    text = typed.plain_minus(typed.harmless(text)).strip()
     sign, size = text[:1], text[1:].strip()
     if sign not in ("+", "-") or not size:
         raise Refusal(f"An amount needs a sign, as in +2 or -2d6, and {names.quote(text)} has none. To set it, edit.")
@@ -194,5 +194,6 @@ def take(turn: Turn, action: Take) -> Told:
     if offered.group in logged.mark.taken:
         raise Refusal("That consequence has already been applied.")
     turn.mark(logged, ("taken", offered.group), None, True)
+    turn.about_a_secret = logged.public is None
     consequence = as_action(offered.sheet, offered.offer)
     return adjust(turn, consequence) if isinstance(consequence, Adjust) else afflict(turn, consequence)

@@ -37,16 +37,8 @@ def reveal(turn: Turn, action: Reveal) -> Told:
 
 def set_options(turn: Turn, action: SetOptions) -> Told:
     turn.require_gm("set an option")
-    options = [(option.key, option) for option in turn.game.options]
-    said = []
-    for key, word in action.values:
-        option = names.find(key, options, f"option in {turn.game.title}")
-        if option.choices:
-            value = names.find(word, [(choice, choice) for choice in option.choices], f"choice for {option.key}")
-        else:
-            value = str(typed.number(word, option.key, low=1))
-        turn.state.chosen[option.key] = value
-        said.append(f"{option.key} is now {value}")
-    if not said:
+    if not (chosen := turn.game.read_options(action.values)):
         raise Refusal("Say what to set, as KEY=VALUE.")
-    return Told.plainly(f"Table option {names.listed(said, 'and')}.")
+    turn.state.chosen |= chosen
+    said = names.listed((f"{key} is now {value}" for key, value in chosen.items()), "and")
+    return Told.plainly(f"Table option {said}.")

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
+from msgspec import to_builtins
+
 from onepage.campaign.actions import Redo, Undo
 from onepage.campaign.changes import Change, read
 from onepage.campaign.entries import REVERSALS, Logged, Telling
-from onepage.campaign.state import MARK, SHEET
+from onepage.campaign.state import MARK
 from onepage.campaign.turn import Told, Turn
 from onepage.campaign.views import may_play, telling_seen
 from onepage.errors import Forbidden, Refusal
@@ -47,20 +49,28 @@ def _replay(turn: Turn, logged: Logged, changes: Sequence[Change], done: str) ->
                 f"That cannot be {done}, because {_cite(turn, later.number)} has changed the same thing since. "
                 "Undo that first, or edit the sheet."
             )
+    # A player's entry is about their own sheet first; any other is the opponent that the GM called for.
+    record = turn.state.sheets.get(logged.entry.sheets[0]) if logged.entry.sheets else None
+    if record and logged.entry.verb != "hand" and not may_play(record, turn.seat):
+        raise Forbidden("That entry is about a sheet that is no longer yours. Ask the GM.")
     for key in logged.entry.sheets:
-        record = turn.state.sheets.get(key)
-        if record and logged.entry.verb != "hand" and not may_play(record, turn.seat):
-            raise Forbidden("That entry is about a sheet that is no longer yours. Ask the GM.")
         turn.involve(key)
     for change in changes:
+        if not _fits(turn, change):
+            raise Refusal(f"That cannot be {done}, because what it changed has been undone or changed since.")
         if change.subject.startswith(MARK):
             turn.marks.append(change)
-            continue
-        document = turn.state.document(change.subject)
-        gone = change.subject.startswith(SHEET) and change.path and document is None
-        if gone or read(document, change.path) != change.before:
-            raise Refusal(f"That cannot be {done}, because what it changed has been undone or changed since.")
-        turn.state.apply(change)
+        else:
+            turn.state.apply(change)
+
+
+def _fits(turn: Turn, change: Change) -> bool:
+    """Whether the field still holds what the change starts from."""
+    if change.subject.startswith(MARK):
+        marked = turn.history.entry(int(change.subject.removeprefix(MARK)))
+        return bool(marked and (read(to_builtins(marked.mark), change.path) or None) == change.before)
+    document = turn.state.document(change.subject)
+    return bool((document is not None or not change.path) and read(document, change.path) == change.before)
 
 
 def _cite(turn: Turn, number: int) -> str:

@@ -5,10 +5,12 @@ from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from onepage.campaign.actions import Check
 from onepage.campaign.changes import Change, differences, written
 from onepage.rules.character import Character
+from onepage.rules.check import Attempt
 from onepage.rules.game import Game
 
 OPTIONS, SHEET, CALL, MARK = "options", "sheet/", "call/", "entry/"
@@ -64,10 +66,24 @@ class State:
         return not record.retired and record.character.kind == self.game.kinds[0].key
 
     def open_calls(self) -> list[tuple[str, Waiting]]:
-        """Oldest first, less those whose sheets have left play."""
-        playing = {"", *(key for key, record in self.sheets.items() if not record.retired)}
-        calls = [item for item in self.calls.items() if all(side.who in playing for side in item[1].check.sides)]
-        return sorted(calls, key=lambda item: item[1].number)
+        """Oldest first, as they can be rolled now."""
+        calls = []
+        for subject, waiting in sorted(self.calls.items(), key=lambda item: item[1].number):
+            sides = [side for each in waiting.check.sides if (side := self._still(each))]
+            if len(sides) == len(waiting.check.sides):
+                check = replace(waiting.check, first=sides[0], against=sides[1] if sides[1:] else None)
+                calls.append((subject, replace(waiting, check=check)))
+        return calls
+
+    def _still(self, side: Attempt) -> Attempt | None:
+        """The side, less any trait or condition that its sheet has lost. None if the sheet or its stat has gone."""
+        if not side.who:
+            return side
+        record = self.sheets.get(side.who)
+        if record is None or record.retired or not set(side.stats) <= record.character.stats.keys():
+            return None
+        traits = tuple(name for name in side.traits if name in record.character.traits)
+        return replace(side, traits=traits, condition=side.condition * (side.condition in record.character.conditions))
 
     def copy(self) -> "State":
         copy = State(self.game, {}, self.players)

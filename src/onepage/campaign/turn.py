@@ -45,6 +45,7 @@ class Turn:
         self.warnings: list[str] = []
         self.action: Check | Roll | None = None
         self.about = ""
+        self.about_a_secret = False
 
     def require_gm(self, what: str) -> None:
         if not self.seat.is_gm:

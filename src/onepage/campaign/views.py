@@ -8,7 +8,6 @@ from msgspec import Struct
 from onepage.campaign.actions import Check, Roll
 from onepage.campaign.entries import CHECKS, REVERSALS, Logged, Telling, Thrown
 from onepage.campaign.state import Record, Seat, State, Waiting
-from onepage.rules.attempts import settle
 from onepage.rules.character import Character
 from onepage.rules.check import Attempt, Offer
 from onepage.rules.game import Game
@@ -86,6 +85,8 @@ class EntryView(Struct, frozen=True):
     amended: bool
     secret: bool
     """For the GM only: players have not been told all of it."""
+    partly: bool
+    """For the GM only: it is secret, but players have been told their part of it."""
     offers: tuple[OfferView, ...]
     action: Check | Roll | None
     """To roll again or to amend, if the viewer may."""
@@ -172,10 +173,7 @@ def describe(state: State, check: Check, in_full: bool) -> str:
     """A called check in words, without the name of who is to roll it."""
 
     def side(attempt: Attempt, character: Character | None) -> str:
-        try:
-            what = state.game.check(character, settle(state.game, character, attempt), state.options).what
-        except ValueError:
-            what = "something that is no longer on the sheet"
+        what = state.game.check(character, attempt, state.options).what
         return f"{what} {attempt.modifier:+}" if attempt.modifier else what
 
     words = side(check.first, state.sheets[check.first.who].character)
@@ -210,11 +208,12 @@ def entry_view(logged: Logged, state: State, seat: Seat) -> EntryView | None:
         entry.by,
         entry.verb,
         telling,
-        entry.about if seat.is_gm or entry.verb != "take" else "",
+        entry.about if seat.is_gm or not entry.about_a_secret else "",
         entry.by_hand,
         bool(mark.undone),
         bool(mark.amended),
         seat.is_gm and not logged.open,
+        seat.is_gm and not logged.open and logged.public is not None,
         offers,
         entry.action if own and whole else None,
         own and standing and entry.verb not in REVERSALS,

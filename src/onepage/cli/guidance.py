@@ -22,7 +22,8 @@ def next_steps(session: Session) -> tuple[str, list[tuple[str, str]]]:
     view = table.view()
     steps = [(f"answer {quoted(asked.name)}", "a call is waiting") for call in view.calls for asked in call.waiting][:3]
     if sheet := next((sheet for sheet in view.playing if sheet.character.stats), None):
-        stat = quoted(max(sheet.sheet.stats, key=sheet.sheet.stats.__getitem__))
+        best = max(view.game.stats(sheet.character), key=lambda box: (box.bought, sheet.sheet.stats[box.key]))
+        stat = quoted(best.key)
         steps += [("show", "the party at a glance"), (f"check {quoted(sheet.name)} {stat}", "roll a check")]
         steps += [("log", "what has happened")]
     else:

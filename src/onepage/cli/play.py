@@ -32,7 +32,7 @@ def play(session: Session) -> None:
         if line.lower() in _LEAVING:
             return
         if line and not line.startswith("#"):
-            _run_line(session, line)
+            run_line(session, line)
 
 
 def _piped_lines(session: Session) -> Iterator[str]:
@@ -43,7 +43,7 @@ def _piped_lines(session: Session) -> Iterator[str]:
             session.refuse("That line is not UTF-8 text. Save the commands as UTF-8.")
 
 
-def _run_line(outer: Session, line: str) -> None:
+def run_line(outer: Session, line: str) -> None:
     session = Session(outer.home, json=outer.json, at_prompt=True)
     session.table_name = outer.table_name
     try:

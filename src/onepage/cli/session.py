@@ -114,7 +114,8 @@ class _Command(click.Command):
             if match and name in known:
                 args[place] = name + (match[3] or "")
             elif not ctx.resilient_parsing and not is_value and ((match and match[1] == "--") or name in known):
-                raise click.NoSuchOption(word, possibilities=[n] if (n := names.nearest(name, known, 0.6)) else None)
+                close = names.nearest(name, known, cutoff=0.6)
+                raise click.NoSuchOption(word, possibilities=[close] if close else None, ctx=ctx)
             is_value = bool(match and not match[3] and name in known and not getattr(known[name], "is_flag", False))
         return super().parse_args(ctx, args)
 

@@ -72,9 +72,11 @@ def option(session: Session, words: Sequence[str]) -> None:
         options = (names.find(words[0], [(each.key, each) for each in options], f"option in {view.game.title}"),)
 
     def drawn() -> Iterator[str]:
+        if not options:
+            yield f"{view.game.title} has no options."
         for each in options:
             yield session.style(f"{each.key}={view.options[each.key]}", bold=True)
-            yield from lines.wrapped(f"{each.label}: {each.hint}", "    ")
+            yield from lines.wrapped(f"{each.label} ({each.hint})", "    ")
 
     session.reply(lambda: {"options": {each.key: view.options[each.key] for each in options}}, drawn)
 
@@ -94,6 +96,8 @@ def rules(session: Session, words: Sequence[str], game: str | None) -> None:
     found = wording.topics_about(" ".join(words), games)
 
     def drawn() -> Iterator[str]:
+        if not found:
+            yield games[0].pitch
         for place, (each, topic) in enumerate(found):
             yield "\n" * bool(place) + session.style(f"{each.title}: {topic.title}", bold=True)
             for rule in topic.rules:

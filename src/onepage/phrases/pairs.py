@@ -36,7 +36,7 @@ def name_and_values(words: Sequence[str], game: Game, character: Character) -> t
     name: list[str] = []
     pairs: list[list[str]] = []
     open_trait = False
-    words = rejoined(words)
+    words = rejoined([_colon_as_equals(word, known) for word in words])
     for word, following in zip(words, [*words[1:], ""], strict=False):
         key, equals, value = word.partition("=")
         head, dot, tail = key.partition(".")
@@ -56,6 +56,11 @@ def name_and_values(words: Sequence[str], game: Game, character: Character) -> t
             pairs[-1][1] += f" {word}"
         open_trait = not equals and bool(pairs) and not pairs[-1][1] and "." in pairs[-1][0]
     return " ".join(name), tuple((key, _unlisted(value)) for key, value in pairs)
+
+
+def _colon_as_equals(word: str, known: Sequence[tuple[str, object]]) -> str:
+    key, colon, value = word.partition(":")
+    return f"{key}={value}" if colon and names.exact(key, known) else word
 
 
 def _like_a_key(key: str, has_value: bool, known: Sequence[tuple[str, object]]) -> bool:

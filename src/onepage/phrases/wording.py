@@ -24,7 +24,8 @@ def command_for(view: OfferView) -> str:
 
 def tags(entry: EntryView) -> list[str]:
     """What a reader should know about an entry beside its text."""
-    marks = {"secret": entry.secret, "real dice": entry.by_hand, "undone": entry.undone, "amended": entry.amended}
+    secret = "partly secret" if entry.partly else "secret"
+    marks = {secret: entry.secret, "real dice": entry.by_hand, "undone": entry.undone, "amended": entry.amended}
     return [tag for tag, applies in marks.items() if applies]
 
 
@@ -59,6 +60,8 @@ def rule_text(rule: Rule) -> str:
 def topics_about(typed_words: str, games: Sequence[Game]) -> list[tuple[Game, Topic]]:
     """The topics with that name or, failing that, those whose rules use the word. No word means all."""
     topics = [(game, topic) for game in games for topic in game.topics()]
+    if not typed_words.strip():
+        return topics
     titles = [(name, pair) for pair in topics for name in (pair[1].key, pair[1].title)]
     wanted = f" {fold(typed_words)}"
     mentions = [pair for pair in topics if any(wanted in f" {fold(rule.text)}" for rule in pair[1].rules)]

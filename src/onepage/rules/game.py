@@ -49,6 +49,17 @@ class Game(ABC):
     def default_options(self) -> dict[str, str]:
         return {option.key: option.default for option in self.options}
 
+    def read_options(self, values: Values) -> dict[str, str]:
+        """Options as typed, under their keys and as their proper choices."""
+        chosen = {}
+        for key, word in values:
+            option = names.find(key, [(option.key, option) for option in self.options], f"option in {self.title}")
+            if option.choices:
+                chosen[option.key] = names.find(word, [(each, each) for each in option.choices], f"{option.key} choice")
+            else:
+                chosen[option.key] = str(typed.number(word, option.key, low=1))
+        return chosen
+
     def topics(self) -> tuple[Topic, ...]:
         """The rules reference."""
         return ()

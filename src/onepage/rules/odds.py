@@ -63,4 +63,4 @@ def percent(chance: Fraction | float) -> str:
         return "<0.1%"
     if 0.999 < chance < 1:
         return ">99.9%"
-    return f"{float(chance) * 100:.1f}".removesuffix(".0") + "%"
+    return f"{(chance * 2000 + 1) // 2 / 10:g}%"

@@ -29,13 +29,14 @@ def fill(game: Game, before: Character, values: Values, dice: Source, *, force: 
     """The character with `values` written in. `force` accepts a new stat whose name looks like a misspelt one."""
     if len(values) > limits.VALUES:
         raise Refusal(f"A sheet takes at most {limits.VALUES:,} values at once.")
-    pairs = _read(game, before, values, force)
     after = before
+    # Removals come first, so that a new stat is not taken for a short name of one that is on its way out.
+    for key, value in values:
+        if names.fold(key) == REMOVE.key:
+            after = _remove(game, after, value.strip())
+    pairs = _read(game, after, tuple(pair for pair in values if names.fold(pair[0]) != REMOVE.key), force)
     for target, _, value in pairs:
-        if target == REMOVE:
-            after = _remove(game, after, value)
-    for target, _, value in pairs:
-        if isinstance(target, Box) and target.type != "meter" and target != REMOVE:
+        if isinstance(target, Box) and target.type != "meter":
             after = _write(game, after, target, value)
     after = game.restate(before, after)
     for target, _, value in pairs:
@@ -108,7 +109,9 @@ def _read(game: Game, character: Character, values: Values, force: bool) -> list
     seen: dict[tuple[Target, str], str] = {}
     for key, value in values:
         target, name = target_of(game, character, key.strip(), force=force)
-        repeats = target == REMOVE or (isinstance(target, Slot) and not name)
+        if target == REMOVE:
+            raise Refusal(f"Write {REMOVE.key} in full, not {names.quote(key)}.")
+        repeats = isinstance(target, Slot) and not name
         if not repeats and (first := seen.setdefault((target, names.fold(name)), value.strip())) != value.strip():
             raise Refusal(f"{name or target.label} is given twice: {names.quote(first)} and {names.quote(value)}.")
         pairs.append((target, name, value.strip()))

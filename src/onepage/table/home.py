@@ -69,6 +69,22 @@ class Home:
         row = next((row for row in rows if row.id == name), None)
         return Table(self._database, row or names.find(name, [(row.name, row) for row in rows], "table"))
 
+    def open(self, name: str | None, game: str | None) -> Table:
+        """The named table, or the current one. Given a game, the name must be whole, and a new one starts a table."""
+        if name is None:
+            table = self.current()
+        elif game is None:
+            table = self.find(name)
+        else:
+            with self.writing():
+                found = names.exact(name, [(table.name, table) for table in self.tables()])
+                table = found[0] if found else self.new(name, game)
+        if table is None:
+            raise Refusal("No table is current. Name one, with its game if it is new.")
+        if game is not None and table.game != find_game(game):
+            raise Refusal(f"{table.name} plays {table.game.title}, not {find_game(game).title}.")
+        return table
+
     def get(self, id: str) -> Table | None:
         row = self._registry.table(id)
         return Table(self._database, row) if row else None

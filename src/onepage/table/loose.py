@@ -1,6 +1,6 @@
 """Checks and free dice with no table behind them. Nothing is stored."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from typing import TYPE_CHECKING
 
@@ -15,7 +15,7 @@ from onepage.campaign.turn import Turn
 from onepage.campaign.views import TableView, table_view
 from onepage.dice.sources import Source, given
 from onepage.games import GAMES
-from onepage.rules.character import Character, Options
+from onepage.rules.character import Character
 from onepage.rules.game import Game
 from onepage.rules.odds import Chances
 from onepage.table.stamps import new_id, now
@@ -43,11 +43,14 @@ class Loose:
     """Has a table's `do`, `preview`, `ladder` and `view`, for the GM. Free dice need no game."""
 
     def __init__(
-        self, game: Game | None = None, characters: Sequence[Character] = (), options: Options | None = None
+        self,
+        game: Game | None = None,
+        characters: Sequence[Character] = (),
+        options: Mapping[str, object] | None = None,
     ) -> None:
         self.game = game or next(iter(GAMES.values()))
         self._state = State(self.game, {}, {})
-        self._state.chosen = dict(options or {})
+        self._state.chosen = self.game.read_options(tuple((key, str(value)) for key, value in (options or {}).items()))
         self._state.sheets = {new_id(): Record(character) for character in characters}
 
     def do(self, action: actions.Action, *, dice: Sequence[int] | None = None, rng: "Random | None" = None) -> Done:

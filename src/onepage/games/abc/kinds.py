@@ -23,9 +23,8 @@ def _ability(stat: str, hint: str, suggestions: str) -> Slot:
     return Slot(stat, "Ability", None, hint, tuple(suggestions.split(", ")))
 
 
-def _across(*boxes: Box) -> tuple[Group, ...]:
-    """Three columns that read in order from left to right."""
-    return tuple(Group("", boxes[column::3]) for column in range(3))
+def _in_threes(*boxes: Box) -> tuple[Group, ...]:
+    return tuple(Group("", boxes[start : start + 3]) for start in range(0, len(boxes), 3))
 
 
 CASH = Box("cash", "Cash", "meter", "3d6 x 10 unless given", aliases=("credit",))
@@ -81,7 +80,7 @@ ADVENTURER = Kind(
 ASTROSHIP = Kind(
     "astroship",
     "Astroship",
-    _across(
+    _in_threes(
         _stat("Armour", "hull and size"),
         _stat("Bridge", "computers and sensors"),
         _stat("Combat", "cannon, lasers, missiles"),
@@ -99,7 +98,7 @@ ASTROSHIP = Kind(
 BASEWORLD = Kind(
     "baseworld",
     "Baseworld",
-    _across(
+    _in_threes(
         _stat("Astrometric size", "how big it is"),
         _stat("Breathable atmosphere", "how good the air is"),
         _stat("Coverage of water", "how much is sea"),

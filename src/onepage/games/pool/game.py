@@ -153,7 +153,7 @@ def _describe(stats: Sequence[Stat], attempt: Attempt, dc: int) -> str:
 
 
 def _easings(character: Character, name: str, outcome: Outcome) -> Iterator[Offer]:
-    if not outcome.success:
+    if not outcome.success or name not in character.conditions:
         return
     condition, steps = character.conditions[name], _EASING.get(outcome.key)
     if steps is None:

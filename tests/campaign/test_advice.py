@@ -1,0 +1,21 @@
+def test_the_ladder_varies_the_modifier_where_a_game_has_no_difficulty(abc):
+    ladder = {rung["at"]: rung["success"] for rung in abc("ladder gero hunting -5")["ladder"]}
+    assert (ladder["-5"], ladder["+5"], ladder["-15"]) == ("3/5", "1", "1/10")
+
+
+def test_the_ladder_varies_the_games_own_difficulty(cli):
+    ladder = {rung["at"]: rung["success"] for rung in cli("ladder --game pool 1")["ladder"]}
+    assert (ladder["DC 0"], ladder["DC 10"], ladder["DC 20"]) == ("1", "3/4", "0")
+
+
+def test_each_choice_shows_what_a_point_would_buy_once_rested(abc):
+    abc("adjust gero athletics -5")
+    choices = {each["what"]: (each["before"], each["after"]) for each in abc("advance gero --odds")["choices"]}
+    assert choices["Hunting"] == ("17/20", "9/10")
+    assert choices["Character"] == ("7/20", "2/5")
+    assert abc("show gero")["traits"]["Hunting"] == 4
+
+
+def test_a_point_cannot_buy_a_level(pool):
+    choices = {each["what"]: each["after"] for each in pool("advance mia --odds")["choices"]}
+    assert (len(choices), choices["Strength"], choices["Dexterity"]) == (8, "3/4", "15/16")

@@ -1,0 +1,95 @@
+"""Seeded evenings of random play, legal or not, for the property tests."""
+
+from contextlib import suppress
+
+from onepage import Refusal
+from onepage.campaign import actions
+from onepage.campaign.state import GM
+from onepage.phrases import fields, verbs
+from onepage.phrases.words import split
+
+NAMES = ("Ann", "Bo", "Cy")
+_SHARED = (
+    "retire {who}",
+    "edit {who} name={other}",
+    "edit {who} notes=n{n}",
+    "award {all}",
+    "rest {all}",
+    "condition {all} Dazed ticks={n}",
+    "condition {who} dazed --end",
+    "tick",
+    "note hello",
+    "roll 2d6",
+    "answer {who}",
+    "withdraw {all}",
+    "undo",
+    "undo {entry}",
+    "redo",
+    "redo",
+)
+_COMMANDS = {
+    "abc": (
+        "create {who} athletics={n} brains=10 athletics.Diving",
+        "create {who} athletics=10 character={n} athletics.Diving",
+        "edit {who} brains={n} brains.Chess",
+        "edit {who} remove=diving",
+        "adjust {all} athletics -{n}",
+        "adjust {who} athletics +1d6",
+        "adjust {who} cash -{n}0",
+        "advance {who} athletics",
+        "advance {who} diving",
+        "check {who} diving -{n}",
+        "check {who} brains vs {other} athletics",
+        "amend {who} brains +{n}",
+        "ask {all} brains",
+        "option natural20=fails",
+    ),
+    "pool": (
+        "create {who} agility=1 special=Unfit",
+        "create {who} agility=1 strength=1 proficiency=Darts",
+        "edit {who} level={n}",
+        "adjust {all} exertion +{n}",
+        "adjust {who} damage -1d4",
+        "advance {who} presence",
+        "condition {who} Burnt severity={n} ticks=2",
+        "check {who} agility duress",
+        "check {who} burnt",
+        "check {who} agility duress vs {other} agility duress",
+        "amend {who} agility",
+        "amend {who} agility duress +{n}",
+        "ask {all} agility duress",
+        "option exertion=auto",
+    ),
+}
+
+
+def command(game, rng, last_entry=1):
+    who, other = rng.sample(NAMES, 2)
+    fill = {"who": who, "other": other, "all": rng.choice((who, "all")), "n": rng.randint(1, 5)}
+    return rng.choice(_SHARED + _COMMANDS[game]).format(entry=rng.randint(1, max(1, last_entry)), **fill)
+
+
+def do(table, line, seat=GM, *, dice=None, rng=None, **flags):
+    verb, *words = split(line)
+    flags["end"] = "--end" in words
+    view = table.view_as_rolled(flags.get("entry"), seat) if verb == "amend" else table.view(seat)
+    action = verbs.parse(verb, [word for word in words if word != "--end"], view, verbs.Flags(**flags))
+    return table.do(action, seat, dice=dice, rng=rng)
+
+
+def play(table, rng, steps):
+    """Yields what each accepted command did. Now and then an offer is taken."""
+    for _ in range(steps):
+        with suppress(Refusal):
+            done = do(table, command(table.game.key, rng, table.head()), rng=rng)
+            yield done
+            if done.entry.offers and rng.random() < 0.5:
+                yield table.do(actions.Take(done.entry.id, done.entry.offers[0].index), rng=rng)
+
+
+def standing(table, seat=GM):
+    """The table as it stands for a seat, without its log or its random ids."""
+    view = table.view(seat)
+    sheets = {sheet.name: fields.of_sheet(sheet) for sheet in view.sheets}
+    calls = [sorted((asked.name, asked.what) for asked in call.waiting) for call in view.calls]
+    return sheets, calls, view.options

@@ -1,0 +1,197 @@
+import subprocess
+from contextlib import suppress
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from onepage import Refusal
+from onepage.names import fold
+from onepage.phrases import verbs
+from onepage.phrases.completion import complete
+from onepage.phrases.words import quoted, split
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("show d'arcy o'neil", ["show", "d'arcy", "o'neil"]),
+        ('create "Gero Nimo" career="Freedom Fighter"', ["create", "Gero Nimo", "career=Freedom Fighter"]),
+        ("create “Zoë Brûlé” career=„Ärztin“", ["create", "Zoë Brûlé", "career=Ärztin"]),
+        ('edit x career=""  notes=a\\b', ["edit", "x", "career=", "notes=a\\b"]),
+    ],
+)
+def test_only_double_quotes_group_words(line, words):
+    assert split(line) == words
+
+
+def test_an_unclosed_quote_is_refused():
+    with pytest.raises(Refusal, match="never closed"):
+        split('create "Gero Nimo athletics=13')
+
+
+@pytest.mark.parametrize(
+    "name", ["Gero Nimo", "D'Arcy", "$(echo x)", "`echo x`", 'Al "Ace" Bo', "Go!", "a\\", "--x; y"]
+)
+def test_a_name_in_an_offered_command_finds_its_sheet_and_runs_nothing_in_a_shell(name):
+    in_shell = subprocess.run(["sh", "-c", f"printf %s {quoted(name)}"], capture_output=True, check=True).stdout
+    assert fold(in_shell.decode()) == fold(split(quoted(name))[0]) == fold(name)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "mia dexterity presence tinkering duress -2 dc 15",
+        "MIA dc 15 −2 duress tink dex pres",
+        "mia dex+pres with tinkering under duress dc15 – 2",
+        "mia dexterity, presence, tinkering, duress, -1, -1, DC=15",
+        '"mia dexterity and presence" tinkering-2 duress duress at dc = 15',
+    ],
+)
+def test_the_words_of_a_check_come_in_any_order_and_form(pool, words):
+    assert pool(f"check {words} --dice 1,2,3,19,18")["text"] == (
+        "Mia, Dexterity + Presence with Tinkering under duress at DC 15: rolled Dexterity 1, 2, 3 and Presence 19, "
+        "[18]; second-highest 18 (Presence) + 5 Proficiency - 2 = 21, needs 16+: major success."
+    )
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("mia", "Name a stat"),
+        ("mia dexterity 5", "+5 or -5"),
+        ("mia d", "could be"),
+        ("mia strenght", "Did you mean Strength"),
+        ("mai strength", "Did you mean Mia"),
+        ("mia strength dc", "as in dc 15"),
+        ("mia strength dc 5 dc 6", "once"),
+        ("mia strength +1.5", "+1.5"),
+        ("mia strength +1d4", "1d4"),
+        ("mia strength vs", "after vs"),
+        ("mia strength vs 1 vs 2", "only once"),
+        ("mia strength +1001", "1,000"),
+        ("1001", "1,000"),
+        ("2 tinkering", "tinkering"),
+        ("all strength", "all"),
+        ("mia " + "strength " * 300, "200 words"),
+    ],
+)
+def test_a_check_that_cannot_be_read_names_the_cause(pool, words, cause):
+    assert cause in pool.refusal(f"check {words}")
+
+
+def test_names_with_numbers_and_keywords_in_them_are_read_whole(abc):
+    for name, might in [("Goblin", 1), ("Goblin 1", 2), ("Goblin King", 3), ("Spy vs Spy", 4), ("7 of Nine", 5)]:
+        abc(f'create "{name}" --kind npc might={might}')
+    targets = {
+        "goblin": 1,
+        "goblin -1": 0,
+        "goblin 1": 2,
+        "goblin 1 -1": 1,
+        "goblin ki might": 3,
+        "king": 3,
+        "spy vs spy": 4,
+        "7 of nine": 5,
+        "7": 7,
+    }
+    assert {words: abc(f"check {words}")["target"] for words in targets} == targets
+    assert abc("adjust goblin 1 might -1")["name"] == "Goblin 1"
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        '"Gero Nimo" athletics=13 brains=17 "athletics.Chariot racing=4" career="Freedom Fighter" cash=1000',
+        "Gero Nimo ARMS = 13 bra= 17 Athletics.Chariot racing=+4 career=Freedom Fighter credit=1,000",
+        "Gero Nimo athletics:13 brains: 17 cash:1000 career: Freedom Fighter athletics.Chariot racing=4",
+        "alias=Gero Nimo athletics=13, brains=17, cash=1000 career=Freedom Fighter athletics.Chariot racing=4",
+    ],
+)
+def test_values_are_read_as_people_type_them(cli, words):
+    cli("new T --game abc")
+    made = cli(f"create {words}")
+    assert (made["name"], made["stats"], made["traits"], made["details"], made["meters"]["cash"]["value"]) == (
+        "Gero Nimo",
+        {"athletics": 13, "brains": 17, "character": 0},
+        {"Chariot racing": 4},
+        {"career": "Freedom Fighter"},
+        1000,
+    )
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("Bo athletics 13", "athletics=13"),
+        ("Bo career=Rebel brains 10", "brains=10"),
+        ("Bo athletics.Diving brians=10", "Did you mean brains"),
+        ("Bo athletics=13 arms=12", "given twice"),
+        ("Bo athletics=-1", "from 0"),
+        ("Bo athletics=ten", "whole number"),
+        ("Bo athletics=1.5", "whole number"),
+        ("Bo athletics=1 Junior", "Junior"),
+        ("Bo b=3", "could be"),
+        ("Bo athletics.Brains=3", "already means something"),
+        ("all", "cannot be a name"),
+        ("12", "cannot be a name"),
+        ("athletics=3", "name"),
+        ("GÉRO NIMO", "already a sheet called Gero Nimo"),
+        ("x" * 101, "100 characters"),
+        ("Bo notes=" + "x" * 10_001, "10,000 characters"),
+        ("Bo --kind dragon", "kind of sheet"),
+        ("Bo athletics.Diving --dice 1,2", "needs 4 dice (4d6)"),
+        ("Bo cash=5 --dice 1", "throws no dice"),
+    ],
+)
+def test_a_sheet_that_cannot_be_read_names_the_cause(abc, words, cause):
+    assert cause.lower() in abc.refusal(f"create {words}").lower()
+
+
+def test_a_list_of_traits_is_split_at_commas_outside_brackets(pool):
+    made = pool('create Pip proficiency="Throwing, Weapon (bows, slings)" special=Unfit special=Left handed')
+    assert made["traits"] == {"Throwing": 5, "Weapon (bows, slings)": 5, "Unfit": 0, "Left handed": 0}
+
+
+def test_edit_corrects_anything(abc):
+    abc("adjust gero athletics -3")
+    edited = abc("edit gero nimo name=Gero athletics=12 current.brains=4 Hunting=6 remove=command points=2 career=Spy")
+    assert (edited["name"], edited["points"], edited["details"]) == ("Gero", 2, {"career": "Spy"})
+    assert (edited["meters"]["athletics"], edited["stats"]["brains"]) == ({"value": 9, "max": 12}, 4)
+    assert edited["traits"] == {"Hunting": 6, "Electronics": 3}
+    assert abc("edit gero career=")["details"] == {}
+    assert abc("edit gero brains.Chess --dice 5")["traits"]["Chess"] == 5
+    assert "too many" in abc("edit gero brains=20")["warnings"][0]
+
+
+@pytest.mark.parametrize(("amount", "value"), [("−2d6 --dice 1,2", 10), ("- 4", 9), ("-(1d6+1) --dice 2", 10)])
+def test_an_amount_is_a_sign_and_a_number_or_dice(abc, amount, value):
+    assert abc(f"adjust gero athletics {amount}")["stats"]["athletics"] == value
+
+
+@pytest.mark.parametrize(("amount", "cause"), [("3", "needs a sign"), ("-2d6+1", "-(2d6+1)"), ("", "signed amount")])
+def test_an_amount_that_could_be_misread_is_refused(abc, amount, cause):
+    assert cause in abc.refusal(f"adjust gero athletics {amount}")
+
+
+def test_completion_follows_the_words_so_far(pool, home):
+    view = home.current().view()
+    assert complete("check", [], "m", view) == ["Mia"]
+    assert complete("check", ["mia"], "d", view) == ["determination", "dexterity", "duress", "disadvantage", "dc"]
+    assert complete("check", ["mia", "agility", "vs", "odo"], "un", view) == ["Unfit"]
+    assert complete("adjust", ["all"], "", view) == ["damage", "exertion"]
+    assert complete("option", [], "ex", view) == ["exertion=ask", "exertion=auto"]
+
+
+_WORDS = ["mia", "odo", "all", "vs", "dc", "dex", "duress", "=", "a.b", "name=", "ticks=", "-", "+", "-1", "3", "d6"]
+
+
+@settings(max_examples=600, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.sampled_from(list(verbs.VERBS)), st.lists(st.sampled_from(_WORDS) | st.text(max_size=5), max_size=6))
+def test_any_words_give_an_entry_or_a_refusal(pool, home, verb, words):
+    table = home.current()
+    head = table.head()
+    complete(verb, words, "", table.view())
+    with suppress(Refusal):
+        table.do(verbs.parse(verb, words, table.view()))
+        head += 1
+    assert table.head() == head
