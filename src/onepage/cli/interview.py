@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 
 import click
 from msgspec.structs import replace
-from prompt_toolkit import prompt
+from prompt_toolkit import PromptSession
+from prompt_toolkit.application import get_app
 from prompt_toolkit.completion import WordCompleter
 from prompt_toolkit.formatted_text import FormattedText
 
@@ -39,8 +40,15 @@ class _Interview:
     ) -> bool:
         """Ask until the answer fits the sheet. False if it is left empty."""
         completer = WordCompleter(list(suggestions), ignore_case=True, sentence=True)
-        placeholder = FormattedText([("italic fg:ansibrightblack", hint)])
-        while answer := prompt(f"{question}: ", completer=completer, placeholder=placeholder).strip() or usual:
+
+        def placeholder() -> FormattedText:
+            """Once a question is skipped, its hint would read as the answer."""
+            return FormattedText([("", usual) if get_app().is_done else ("italic fg:ansibrightblack", hint)])
+
+        asker: PromptSession[str] = PromptSession(
+            f"{question}: ", completer=completer, placeholder=placeholder, complete_while_typing=False
+        )
+        while answer := asker.prompt().strip() or usual:
             try:
                 self.draft(more := read(answer))
             except Refusal as refusal:
