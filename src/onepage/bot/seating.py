@@ -1,0 +1,83 @@
+"""The /table commands: which table a channel has, and who sits where."""
+
+from msgspec.structs import replace
+
+from onepage.bot.markup import Message, escape
+from onepage.bot.records import Link
+from onepage.bot.visit import Reply, Visit
+from onepage.errors import Forbidden, Refusal
+from onepage.table import Table, linking
+
+_NEXT = "Players: make a sheet with `/create`, or take one with `/claim`. `/help` has the rest."
+
+
+def start(visit: Visit) -> Reply:
+    with visit.home.writing():
+        table = visit.home.new(visit.text("name"), visit.text("game"), rename=True)
+        return _link(visit, table, "is ready for")
+
+
+def link(visit: Visit) -> Reply:
+    with visit.home.writing():
+        return _link(visit, linking.redeem(visit.home, visit.text("code")), "is linked here, playing")
+
+
+def _link(visit: Visit, table: Table, news: str) -> Reply:
+    """Within the caller's write, so that a refusal leaves no table behind and uses up no code."""
+    request, records = visit.request, visit.records
+    if request.direct:
+        raise Refusal("A table needs a channel of a server. Run this there.")
+    if (present := records.table_in(request.channel, request.parent)) and present.id != table.id:
+        raise Refusal(f"This channel already has {present.name}. Use another channel, or /table unlink first.")
+    old = records.links.get(table.id)
+    new = Link(request.channel, request.person.id, table.head())
+    records.links.put(
+        table.id, replace(old, gm=new.gm, channel=old.channel if present else new.channel) if old else new
+    )
+    heading = f"🎲 **{escape(table.name)}** {news} {escape(table.game.title)}, with <@{new.gm}> as the GM."
+    return Reply(public=Message(f"{heading}\n{_NEXT}"))
+
+
+def unlink(visit: Visit) -> Reply:
+    table = visit.table
+    if not (visit.seat.is_gm or visit.request.manages_channel):
+        raise Forbidden("Only the GM, or someone who may manage this channel, can unlink its table.")
+    with visit.home.writing():
+        visit.records.links.remove(table.id)
+        code = linking.new_code(visit.home, table) if visit.seat.is_gm else ""
+    way_back = f"To link it again or elsewhere, use `/table link {code}` within {linking.MINUTES} minutes."
+    notice = Message(f"**{escape(table.name)}** has left this channel. Its sheets and its log are kept.")
+    return Reply((Message(way_back),) if code else (), notice)
+
+
+def code(visit: Visit) -> Reply:
+    if not visit.seat.is_gm:
+        raise Forbidden("Only the GM can move the table or hand it over.")
+    text = (
+        f"`/table link {linking.new_code(visit.home, visit.table)}`\nWhoever runs that within {linking.MINUTES} minutes"
+        " becomes the GM, and the table moves to the channel where they run it. It works once."
+    )
+    return Reply((Message(text),))
+
+
+def browser(visit: Visit) -> Reply:
+    with visit.home.writing():
+        visit.sit_down()
+        if (url := linking.seat_url(visit.home, visit.table, visit.seat)) is None:
+            raise Refusal("This table has no address yet. Whoever hosts the bot can give it one: onepage serve")
+    text = f"Your seat at **{escape(visit.table.name)}**: <{url}>\n-# Keep it private: whoever has it plays as you."
+    return Reply((Message(text),))
+
+
+def join(visit: Visit) -> Reply:
+    """Be in Discord the player that one already is in the browser."""
+    table = visit.table
+    if visit.seat.is_gm:
+        raise Refusal("You are this table's GM, and so play every sheet already.")
+    found = visit.home.admit(visit.text("link").strip("<>").rpartition("/t/")[2].partition("/")[0].partition("#")[0])
+    if not (found and found.table and found.table.id == table.id and found.seat.role == "player"):
+        raise Refusal("That is not a player's link to this table. Copy the address of your own seat's page.")
+    if visit.seat != found.seat and (own := [sheet.name for sheet in visit.view().playing if sheet.mine]):
+        raise Refusal(f"You play {own[0]} from another seat. Give that back to the GM with /hand first.")
+    visit.records.sit(table, visit.request.person.id, found.seat)
+    return Reply((Message(f"You are **{escape(found.seat.name)}** here, as in the browser."),))

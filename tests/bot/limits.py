@@ -1,0 +1,74 @@
+"""The limits that Discord documents. Each function yields what a payload does wrong."""
+
+import re
+
+
+def size(text):
+    return len((text or "").encode("utf-16-le")) // 2
+
+
+def _within(what, value, low, high):
+    if not low <= value <= high:
+        yield f"{what} is {value}, outside {low} to {high}"
+
+
+def of_message(body):
+    yield from _within("content", size(body.get("content")), 0, 2000)
+    yield from _within("nonce", size(body.get("nonce")), 0, 25)
+    if not ((body.get("content") or "").strip() or body.get("embeds")):
+        yield "the message is empty"
+    if body.get("allowed_mentions", {}).get("parse") != []:
+        yield "the message may ping anyone"
+    yield from _within("pings", len(body.get("allowed_mentions", {}).get("users", [])), 0, 100)
+    yield from _of_embeds(body.get("embeds") or [])
+    yield from _of_rows(body.get("components") or [])
+
+
+def _of_embeds(embeds):
+    yield from _within("embeds", len(embeds), 0, 10)
+    texts = []
+    for embed in embeds:
+        yield from _within("fields", len(embed.get("fields", [])), 0, 25)
+        texts += [("title", embed.get("title"), 0, 256), ("description", embed.get("description"), 0, 4096)]
+        for field in embed.get("fields", []):
+            texts += [("field name", field["name"], 1, 256), ("field value", field["value"], 1, 1024)]
+    for what, text, low, high in texts:
+        yield from _within(what, size(text), low, high)
+    yield from _within("all embeds", sum(size(text) for _, text, _, _ in texts), 0, 6000)
+
+
+def _of_rows(rows):
+    yield from _within("rows", len(rows), 0, 5)
+    for row in rows:
+        yield from _within("buttons in a row", len(row["components"]), 1, 5)
+    buttons = [button for row in rows for button in row["components"]]
+    for button in buttons:
+        yield from _within("label", size(button["label"]), 1, 80)
+        yield from _within("custom_id", size(button["custom_id"]), 1, 100)
+    if len({button["custom_id"] for button in buttons}) < len(buttons):
+        yield "two buttons share a custom_id"
+
+
+def of_choices(choices):
+    yield from _within("choices", len(choices), 0, 25)
+    for choice in choices:
+        yield from _within("a choice's name", size(choice["name"].strip()), 1, 100)
+        yield from _within("a choice's value", size(choice["value"]), 1, 100)
+
+
+def of_commands(commands, most=100):
+    """Options follow the same rules as commands."""
+    yield from _within("commands or options", len(commands), 0, most)
+    if len({each["name"] for each in commands}) < len(commands):
+        yield "two share a name"
+    required = [bool(each.get("required")) for each in commands]
+    if required != sorted(required, reverse=True):
+        yield "a required option follows an optional one"
+    for each in commands:
+        if not re.fullmatch(r"[a-z0-9_-]{1,32}", each["name"]):
+            yield f"{each['name']} is no name"
+        if each.get("choices") and each.get("autocomplete"):
+            yield f"{each['name']} has both choices and autocomplete"
+        yield from _within(f"the description of {each['name']}", size(each["description"]), 1, 100)
+        yield from of_choices(each.get("choices", []))
+        yield from of_commands(each.get("options", []), 25)

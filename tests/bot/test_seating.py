@@ -1,0 +1,97 @@
+import re
+
+import discord
+
+from onepage.campaign.state import GM
+from onepage.table import linking
+
+OTHER, THREAD = 501, 502
+
+
+def test_each_channel_has_its_own_game_and_character(adventure):
+    gm, ann = adventure.gm, adventure.ann
+    ann.at(OTHER)("table start", name="Finals", game="pool")
+    gm.at(OTHER)("create", "Mia dexterity=3")
+    assert "Gero Nimo, Brains" in ann("check", "brains").shown.text
+    assert "Mia, Dexterity" in gm.at(OTHER)("check", "dexterity").shown.text
+    assert "Only the GM" in gm.at(OTHER)("tick").refusal
+
+
+def test_a_thread_follows_its_channel(adventure):
+    adventure.discord.threads[THREAD] = adventure.ann.channel
+    before = len(adventure.said())
+    assert "Gero Nimo, Brains" in adventure.ann.at(THREAD)("check", "brains").shown.text
+    assert "hidden opponent" in adventure.gm.at(THREAD)("check", "gero brains vs machine bridge").shown.text
+    assert len(adventure.said()) == before
+
+
+def test_a_thread_of_a_channel_with_no_table_can_have_its_own(server):
+    server.discord.threads[THREAD] = OTHER
+    server.gm.at(THREAD)("table start", name="Finals", game="pool")
+    assert (server.table(THREAD).name, server.table(OTHER)) == ("Finals", None)
+
+
+def test_a_code_links_an_existing_table_once_and_repeats_none_of_its_past(pool, server):
+    code = pool("bot --code")["code"]
+    assert "Finals is linked here, playing Pool, with <@11> as the GM" in server.gm("table link", code=code).shown.text
+    assert "mistyped, used" in server.bob.at(OTHER)("table link", code=code).refusal
+    assert "Ann now plays Mia" in server.ann("claim", who="mia").shown.text
+    assert len(server.said()) == 2
+
+
+def test_a_channel_that_has_a_table_refuses_another_and_uses_nothing_up(adventure):
+    code = linking.new_code(adventure.home, adventure.home.new("Finals", "pool"))
+    assert "already has Alien Invasion" in adventure.bob("table link", code=code).refusal
+    assert "already has Alien Invasion" in adventure.bob("table start", name="Mine", game="abc").refusal
+    assert [table.name for table in adventure.home.tables()] == ["Alien Invasion", "Finals"]
+    assert "Finals" in adventure.bob.at(OTHER)("table link", code=code).shown.text
+
+
+def test_the_gm_hands_the_table_to_another_gm_in_another_channel(adventure):
+    assert "Only the GM" in adventure.ann("table code").refusal
+    offer = adventure.ann("check", "brains", dice="20").shown
+    code = re.search(r"link (\S+)`", adventure.gm("table code").whispered.text)[1]
+    adventure.bob.at(OTHER)("table link", code=code)
+    assert "Machine" in adventure.bob.at(OTHER)("party").whispered.text
+    assert "Machine" not in adventure.gm.at(OTHER)("party").whispered.text
+    assert "Gero Nimo, Brains" in adventure.ann.at(OTHER)("check", "brains").shown.text
+    assert "no longer linked here" in adventure.ann.press(offer, "Lose 2d6 Brains").refusal
+
+
+def test_only_the_gm_or_a_channels_manager_unlinks(adventure):
+    assert "Only the GM" in adventure.bob("table unlink").refusal
+    heard = adventure.gm("table unlink")
+    adventure.gm("table link", code=re.search(r"link (\S+)`", heard.private[0].text)[1])
+    adventure.bob.permissions = discord.Permissions(manage_channels=True).value
+    heard = adventure.bob("table unlink")
+    assert "has left this channel" in heard.shown.text
+    assert (heard.private, adventure.table()) == ([], None)
+
+
+def test_a_private_link_opens_the_same_seat(adventure):
+    assert "onepage serve" in adventure.ann("table browser").refusal
+    adventure.home.shelf("settings", str).put("url", "http://127.0.0.1:9")
+    for person, seat in ((adventure.ann, adventure.table().players()[0]), (adventure.gm, GM)):
+        token = re.search("/t/(.+)>", person("table browser").whispered.raw)[1]
+        assert adventure.home.admit(token).seat == seat
+
+
+def test_a_browser_player_brings_their_seat(finals):
+    table, cat = finals.table(), type(finals.ann)(finals, 14, "cat99")
+    link = f"http://127.0.0.1:9/t/{table.token(table.add_player('Cat').id)}"
+    assert "not a player's link" in cat("table join", link=f"http://127.0.0.1:9/t/{table.token(GM.id)}").refusal
+    assert "You play Mia" in finals.ann("table join", link=link).refusal
+    assert "You are Cat here" in cat("table join", link=link).whispered.text
+    assert cat("roll", "d6").shown.text.startswith("🎲 Cat:")
+
+
+def test_someone_whose_seat_was_removed_starts_afresh(finals):
+    finals.table().remove_player(finals.table().players()[0].id)
+    assert "not your sheet" in finals.ann("check", "mia dexterity").refusal
+    assert "Ann now plays Mia" in finals.ann("claim", who="mia").shown.text
+
+
+def test_a_player_called_gm_is_not_the_gm(finals):
+    impostor = type(finals.ann)(finals, 14, "GM")
+    impostor("roll", "d1000", dice="777", secret=True)
+    assert "GM 2: 1d1000 [777]" in finals.gm.dms[0].text
