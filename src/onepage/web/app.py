@@ -1,0 +1,167 @@
+"""The routes. Only `/t/TOKEN` is promised: everything under it belongs to the pages."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import AsyncIterator, Callable, Collection
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
+from functools import partial
+from typing import TypeVar
+
+import msgspec
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, HTTPConnection, Request
+from starlette.responses import HTMLResponse, JSONResponse, Response, StreamingResponse
+from starlette.routing import Mount, Route, WebSocketRoute
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+from starlette.websockets import WebSocket
+
+from onepage import limits
+from onepage.errors import Forbidden, Refusal, StorageError
+from onepage.table import JOIN
+from onepage.web import guard, pages, panels, seating, transfers, verbs
+from onepage.web.live import CROWDED, ENDED, Hub
+from onepage.web.visit import DeadLink, Form, Reply, Site, Visit
+
+T = TypeVar("T")
+_THREADS = 16
+_COSTLY_AT_ONCE = 4
+_STATUS: dict[type, int] = {DeadLink: 404, Forbidden: 403, guard.TooLarge: 413, guard.TooMany: 429, StorageError: 507}
+
+
+class _Routes:
+    """Storage is only ever touched from threads, so that a slow disk or a locked file never stops the sockets."""
+
+    def __init__(self, site: Site) -> None:
+        self._site, self._hub, self._pace = site, Hub(site.home), guard.Pace()
+        self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._costly = asyncio.Semaphore(_COSTLY_AT_ONCE)
+
+    @asynccontextmanager
+    async def lifespan(self, _: Starlette) -> AsyncIterator[None]:
+        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_THREADS))
+        following = asyncio.create_task(self._hub.follow_other_processes())
+        yield
+        following.cancel()
+
+    async def front(self, request: Request) -> Response:
+        text = "A table is reached by its link. Ask your GM for one, or scan the code on their screen."
+        return pages.notice("You need a link", text)
+
+    async def page(self, request: Request) -> Response:
+        secure = self._site.url.startswith("https:") and request.url.hostname not in ("127.0.0.1", "localhost")
+        return await self._run(request, lambda visit: pages.page(visit, request.cookies, secure))
+
+    async def act(self, request: Request) -> Response:
+        name = _named(request, (*verbs.VERBS, *seating.DEEDS))
+        deed, form = seating.DEEDS.get(name) or partial(verbs.act, name), Form.read(await guard.read_body(request))
+        visit, reply = await self._run(request, lambda visit: (visit, deed(visit, form)))
+        return self._acted(visit, reply)
+
+    async def panel(self, request: Request) -> Response:
+        name, form = _named(request, panels.PANELS), Form.read(await guard.read_body(request))
+        run = self._run_costly if panels.is_costly(name, form) else self._run
+        return HTMLResponse(await run(request, lambda visit: panels.draw(name, visit, form)))
+
+    async def download(self, request: Request) -> Response:
+        name, form = _named(request, transfers.DOWNLOADS), Form(request.query_params.multi_items())
+        return await self._run_costly(request, lambda visit: transfers.download(name, visit, form))
+
+    async def import_sheet(self, request: Request) -> Response:
+        data, form = await guard.read_body(request), Form(request.query_params.multi_items())
+        return self._acted(*await self._run(request, lambda visit: (visit, transfers.import_sheet(visit, form, data))))
+
+    async def import_campaign(self, request: Request) -> Response:
+        """Answers in lines of JSON: the share that is done so far, and last the reply or the refusal."""
+        await self._run(request, lambda visit: visit.home_as_host)
+        data, form = await guard.read_body(request, limits.FILE_BYTES), Form(request.query_params.multi_items())
+        share = [0.0]
+
+        def progress(done: int, total: int) -> None:
+            share[0] = done / max(total, 1)
+
+        work = asyncio.create_task(
+            self._run_costly(request, lambda visit: transfers.import_campaign(visit, form, data, progress))
+        )
+
+        async def lines() -> AsyncIterator[bytes]:
+            while (await asyncio.wait([work], timeout=0.2))[1]:
+                yield msgspec.json.encode({"progress": share[0]}) + b"\n"
+            try:
+                yield msgspec.json.encode(work.result())
+            except Refusal as refusal:
+                yield msgspec.json.encode({"error": str(refusal)})
+
+        return StreamingResponse(lines(), media_type="application/x-ndjson")
+
+    async def live(self, socket: WebSocket) -> None:
+        try:
+            guard.check_origin(socket, self._site.url)
+        except Forbidden:
+            return await socket.close()
+        await socket.accept()
+        try:
+            await self._hub.serve(socket, await self._run(socket, _seated))
+        except Refusal as refusal:
+            await socket.close(ENDED if isinstance(refusal, DeadLink | Forbidden) else CROWDED, str(refusal)[:100])
+        return None
+
+    def _acted(self, visit: Visit, reply: Reply) -> Response:
+        self._hub.wake(visit.at)
+        return Response(msgspec.json.encode(reply), media_type="application/json")
+
+    async def _run(self, connection: HTTPConnection, work: Callable[[Visit], T]) -> T:
+        token = connection.path_params["token"]
+        guard.check_origin(connection, self._site.url)
+        self._pace.count(token)
+        return await asyncio.to_thread(lambda: work(self._site.visit(token)))
+
+    async def _run_costly(self, request: Request, work: Callable[[Visit], T]) -> T:
+        """A table does one costly thing at a time, so it can never take all the threads or processes."""
+        visit = await self._run(request, lambda visit: visit)
+        async with self._turns[visit.at.id if visit.at else ""], self._costly:
+            return await asyncio.to_thread(lambda: work(self._site.visit(visit.token)))
+
+
+def _seated(visit: Visit) -> Visit:
+    if visit.seat.is_gm:
+        visit.table.token(JOIN)
+    return visit
+
+
+def _named(request: Request, names: Collection[str]) -> str:
+    if (name := request.path_params["name"]) not in names:
+        raise HTTPException(404)
+    return str(name)
+
+
+async def _refused(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        status, text = error.status_code, "There is nothing at this address. Check that the link is whole."
+    else:
+        status, text = _STATUS.get(type(error), 400), str(error)
+    if request.method == "POST":
+        return JSONResponse({"error": text}, status)
+    return pages.notice("No table here" if status == 404 else "That did not work", text, status)
+
+
+def application(site: Site) -> ASGIApp:
+    routes = _Routes(site)
+    app = Starlette(
+        routes=[
+            Route("/t/{token}/do/{name}", routes.act, methods=["POST"]),
+            Route("/t/{token}/panel/{name}", routes.panel, methods=["POST"]),
+            Route("/t/{token}", routes.page),
+            WebSocketRoute("/t/{token}/live", routes.live),
+            Route("/t/{token}/file/{name}", routes.download),
+            Route("/t/{token}/import/sheet", routes.import_sheet, methods=["POST"]),
+            Route("/t/{token}/import/campaign", routes.import_campaign, methods=["POST"]),
+            Mount("/static", StaticFiles(packages=[("onepage.web", "static")])),
+            Route("/", routes.front),
+        ],
+        exception_handlers=dict.fromkeys((Refusal, HTTPException, ClientDisconnect), _refused),
+        lifespan=routes.lifespan,
+    )
+    return guard.protected(app)

@@ -1,0 +1,124 @@
+"""The form that makes or corrects a sheet, on the game's own grid."""
+
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from onepage.campaign import actions
+from onepage.campaign.state import WATCHER
+from onepage.campaign.views import TableView
+from onepage.errors import Refusal
+from onepage.phrases.words import sheet_named
+from onepage.rules.character import Character, Values
+from onepage.rules.game import Game
+from onepage.rules.kind import Kind
+from onepage.rules.sheet import lay_out
+from onepage.rules.values import REMOVE, values_of
+from onepage.table import Loose
+from onepage.table.invention import SETTINGS, invent
+from onepage.web.visit import Form, Visit
+
+_PLAIN_STAT = "Skill"
+
+
+def _values(form: Form, game: Game, kind: Kind) -> Values:
+    """Every field that is filled in, as the pairs that the terminal takes."""
+    pairs = [(key, value) for key, value in form.under("box.").pairs if value.strip()]
+    for slot in kind.slots:
+        if slot.bonus is None:
+            rows = form.rows(f"trait.{slot.key}", f"bonus.{slot.key}")
+            pairs += [(f"{slot.key}.{name.strip()}", bonus) for name, bonus in rows if name.strip()]
+        else:
+            pairs += [(slot.key, name.strip()) for name in form.all(f"trait.{slot.key}")]
+    for name, value in form.rows("new-stat", "new-value"):
+        if value.strip() and not name.strip():
+            raise Refusal(f"The number {value[:20]} needs a name.")
+        if name.strip():
+            pairs.append((name, value))
+    return tuple(pairs)
+
+
+def create_of(form: Form, game: Game) -> actions.Create:
+    kind = game.kind(form["kind"])
+    values = _values(form, game, kind)
+    blanks = {key for key, value in form.under("box.").pairs if not value.strip()}
+    dropped = [(REMOVE.key, box.key) for box in kind.boxes if kind.open and box.type == "stat" and box.key in blanks]
+    given = tuple(pair for pair in values if pair[0] != "name")
+    return actions.Create(form["box.name"], (*given, *dropped), kind.key, form.on("hidden"), form.on("force"))
+
+
+def edit_of(form: Form, view: TableView) -> actions.Edit:
+    """Only what was changed in the form, so that harm taken while it was open stays taken."""
+    game, character = view.game, sheet_named(form["who"], view).character
+    kind = game.kind(character.kind)
+    try:
+        was = msgspec.json.decode(form["was"], type=Values)
+    except msgspec.DecodeError:
+        raise Refusal("That form is incomplete. Open it again.") from None
+    now = tuple((key, value.replace("\r\n", "\n")) for key, value in _values(form, game, kind))
+    changed = [pair for pair in now if pair not in was]
+    fixed = {slot.key for slot in kind.slots if slot.bonus is not None}
+    rolled = tuple(f"{slot.key}." for slot in kind.slots if slot.bonus is None)
+    blanks = {key for key, value in form.under("box.").pairs if not value.strip()}
+    for key, value in was:
+        if key in fixed and (key, value) not in now:
+            changed.append((REMOVE.key, value))
+        elif key.startswith(rolled) and key not in dict(now):
+            changed.append((REMOVE.key, key.partition(".")[2]))
+        elif key in blanks:
+            changed.append((REMOVE.key, key) if kind.open and key in character.stats else (key, ""))
+    if not changed:
+        raise Refusal("Nothing has been changed.")
+    return actions.Edit(form["who"], tuple(changed), form.on("force"))
+
+
+def extra_kind(game: Game) -> Kind | None:
+    """The kind for whoever the GM needs on the spot: one with no budget."""
+    return next((kind for kind in game.kinds if kind.open and kind.budget is None), None)
+
+
+def extra_stat(kind: Kind) -> str:
+    """What an extra's one number is: its level, where the game has those."""
+    return next((box.label for box in kind.boxes if box.type == "stat" and not box.bought), _PLAIN_STAT)
+
+
+def extra_of(form: Form, game: Game) -> actions.Create:
+    if (kind := extra_kind(game)) is None:
+        raise Refusal(f"Every sheet in {game.title} has a budget. Build one instead.")
+    values = ((form["stat"].strip() or extra_stat(kind), form["value"]),)
+    return actions.Create(form["name"], values, kind.key, form.on("hidden"))
+
+
+def builder_panel(visit: Visit, form: Form) -> dict[str, Any]:
+    view = visit.table_to_join.view(WATCHER) if visit.role == "join" else visit.table.view(visit.seat)
+    game, who = view.game, form["who"]
+    if who:
+        character = sheet_named(who, view).character
+    elif form.on("surprise"):
+        character = _invented(view, form)
+    else:
+        character = _evenly_spread(view, game.kind(form["kind"]))
+    return {
+        "view": view,
+        "who": who,
+        "character": character,
+        "sheet": lay_out(game, character),
+        "was": values_of(game, character),
+        "allowed": game.spent(character) if who else 0,
+        "settings": list(dict(SETTINGS).items()),
+    }
+
+
+def _evenly_spread(view: TableView, kind: Kind) -> Character:
+    game = view.game
+    blank = game.blank(kind, view.options)
+    bought = [box.key for box in game.stats(blank) if box.bought]
+    share = (game.budget(blank) or 0) // max(len(bought), 1)
+    return replace(blank, stats=blank.stats | {key: max(share, blank.stats[key]) for key in bought})
+
+
+def _invented(view: TableView, form: Form) -> Character:
+    """The page sends only the fields that were set by hand, and those are kept."""
+    create = invent(view, create_of(form, view.game), setting=form["setting"])
+    return Loose(view.game, options=view.options).do(create).sheets[0].character

@@ -1,0 +1,130 @@
+"""The form behind a roll, a call, an answer and an amendment, and its odds."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from onepage import typed
+from onepage.campaign import actions
+from onepage.campaign.views import SheetView, TableView
+from onepage.errors import Refusal, Unknown
+from onepage.rules.check import Attempt
+from onepage.rules.sheet import Listed
+from onepage.web.visit import Form, Visit
+
+BARE = "number"
+"""In place of a sheet's id: the side is only a stat's value."""
+
+
+class Side(Struct, frozen=True):
+    """An attempt, and what its sheets could bring to it."""
+
+    attempt: Attempt
+    stats: list[tuple[str, str, int | None]]
+    traits: list[Listed]
+    conditions: list[str]
+
+
+def attempt_of(form: Form) -> Attempt:
+    bare, dials = form["who"] == BARE, form.under("dial.")
+    return Attempt(
+        "" if bare else form["who"],
+        () if bare else form.all("stat"),
+        tuple(typed.number(value, "A stat") for value in form.all("value")) if bare else (),
+        () if bare else form.all("trait"),
+        "" if bare else form["condition"],
+        form.number("modifier", "A modifier"),
+        form.all("switch"),
+        {key: dials.number(key, "A difficulty") for key, value in dials.pairs if value.strip()},
+    )
+
+
+def check_of(form: Form) -> actions.Check:
+    against = attempt_of(form.under("vs.")) if form["vs.who"] else None
+    return actions.Check(attempt_of(form), against, form.on("secret"), form["say"])
+
+
+def ask_of(form: Form) -> actions.Ask:
+    check = check_of(form)
+    return actions.Ask(check.first, check.against, check.secret, check.say)
+
+
+def amend_of(form: Form) -> actions.Amend:
+    check = check_of(form)
+    return actions.Amend(check.first, check.against, form["entry"])
+
+
+def answer_of(form: Form) -> actions.Answer:
+    return actions.Answer(form["who"], form["call"], form.all("trait"), form["say"])
+
+
+def check_panel(visit: Visit, form: Form) -> dict[str, Any]:
+    table, seat, entry = visit.table, visit.seat, form["entry"]
+    view = table.view_as_rolled(entry, seat) if entry else table.view(seat)
+    check = table.entry(entry, seat).action if entry and not form["who"] else check_of(form)
+    if not isinstance(check, actions.Check):
+        raise Refusal("Only a check can be amended.")
+    first, against = _side(view, check.first), check.against and _side(view, check.against)
+    check = replace(check, first=first.attempt, against=against and against.attempt)
+    context = {"view": view, "first": first, "against": against, "entry": entry, "BARE": BARE}
+    try:
+        return context | _NO_ODDS | _odds(visit, view, check, form)
+    except Refusal as refusal:
+        return context | _NO_ODDS | {"problem": str(refusal)}
+
+
+_NO_ODDS: dict[str, Any] = {"chances": None, "party": (), "ladder": (), "problem": ""}
+
+
+def _odds(visit: Visit, view: TableView, check: actions.Check, form: Form) -> dict[str, Any]:
+    table, seat = visit.table, visit.seat
+    if form["entry"]:
+        return {"chances": table.preview(actions.Amend(check.first, check.against, form["entry"]), seat)}
+    if check.first.who == actions.ALL:
+        party = [(each.name, _fitted(check.first, [each], each.id)) for each in view.playing if each.in_party]
+        return {"party": [(name, table.preview(replace(check, first=own), seat)) for name, own in party]}
+    return {"chances": table.preview(check, seat), "ladder": table.ladder(check, seat) if form.on("ladder") else ()}
+
+
+def _side(view: TableView, attempt: Attempt) -> Side:
+    game = view.game
+    if not attempt.who:
+        usual = game.bare_values[(len(game.bare_values) - 1) // 3]
+        return Side(replace(attempt, values=attempt.values or (usual,)), [], [], [])
+    party = attempt.who == actions.ALL
+    sheets = [each for each in view.playing if (each.in_party if party else each.id == attempt.who)]
+    if not sheets:
+        raise Unknown("The party is empty so far." if party else "That sheet is no longer in play.")
+    one = sheets[0]
+    stats = [(box.key, box.label, None if party else one.sheet.stats[box.key]) for box in game.stats(one.character)]
+    traits = {trait.name: trait for each in sheets for trait in each.sheet.traits if trait.bonus}
+    conditions = {name: None for each in sheets for name, held in each.character.conditions.items() if held.kind}
+    return Side(_fitted(attempt, sheets, attempt.who), stats, list(traits.values()), list(conditions))
+
+
+def _fitted(attempt: Attempt, sheets: Sequence[SheetView], who: str) -> Attempt:
+    """Less whatever these sheets lack, since the form may have been filled in for another."""
+    characters = [each.character for each in sheets]
+    stats = tuple(stat for stat in attempt.stats if stat in characters[0].stats)
+    traits = tuple(name for name in attempt.traits if any(name in each.traits for each in characters))
+    condition = attempt.condition if any(attempt.condition in each.conditions for each in characters) else ""
+    if not stats and not condition:
+        stats = tuple(characters[0].stats)[:1]
+    return replace(attempt, who=who, stats=stats, traits=traits, condition=condition)
+
+
+def answer_panel(visit: Visit, form: Form) -> dict[str, Any]:
+    view, answer = visit.table.view(visit.seat), answer_of(form)
+    waiting = ((call, asked) for call in view.calls if call.id == answer.call for asked in call.waiting)
+    call, asked = next((pair for pair in waiting if pair[1].sheet == answer.who), (None, None))
+    if call is None or asked is None:
+        raise Unknown("That call is no longer waiting.")
+    named = asked.check.first.traits if asked.check else ()
+    traits = [trait for trait in _side(view, Attempt(asked.sheet)).traits if trait.name not in named]
+    context = {"view": view, "call": call, "asked": asked, "traits": traits, "named": named}
+    try:
+        return context | _NO_ODDS | {"chances": visit.table.preview(answer, visit.seat)}
+    except Refusal as refusal:
+        return context | _NO_ODDS | {"problem": str(refusal)}

@@ -1,0 +1,55 @@
+"""The templates, and what they may call. Everything is escaped unless it is made here."""
+
+import json
+from functools import cache, lru_cache
+from itertools import zip_longest
+from typing import Any
+from urllib.parse import urlencode
+
+import segno
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from onepage import limits, typed
+from onepage.campaign.actions import ALL
+from onepage.phrases import wording
+from onepage.rules.odds import percent
+
+
+@lru_cache(maxsize=256)
+def _qr_code(link: str) -> Markup:
+    # A fixed mask saves trying all eight, which takes longer than the rest of a page.
+    code = segno.make(link, error="m", mask=2, micro=False)
+    return Markup(code.svg_inline(omitsize=True, border=3, dark="#000", light="#fff", svgclass="qr", lineclass=None))
+
+
+def _signed(number: int) -> str:
+    return f"{number:+}".replace("-", "−")
+
+
+_environment = Environment(
+    loader=PackageLoader("onepage.web"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_environment.filters |= {"percent": percent, "signed": _signed, "qr_code": _qr_code, "json": json.dumps}
+_environment.globals |= {
+    "ALL": ALL,
+    "limits": limits,
+    "wording": wording,
+    "counted": typed.counted,
+    "fields": lambda **fields: urlencode(fields),
+    "across": lambda grid: zip_longest(*(column.cells for column in grid)),
+}
+
+
+def render(template: str, **context: object) -> str:
+    return _environment.get_template(f"{template}.html").render(context)
+
+
+@cache
+def macros(template: str) -> Any:
+    return _environment.get_template(f"{template}.html").module

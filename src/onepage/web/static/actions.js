@@ -1,0 +1,95 @@
+// Sending an action from a button or a form, once, and doing what the reply says.
+
+import * as panel from "./panel.js";
+import { Refused, act, messageOf, newRequest, upload } from "./requests.js";
+import { showSheet } from "./table.js";
+import { complain, say } from "./voice.js";
+
+const DOUBLE_TAP = 350;
+// An action that went unanswered keeps its id, so that pressing again is a retry and not a second roll.
+let unanswered = null;
+let tap = null;
+let working = 0;
+
+function busy(control, on) {
+  working += on ? 1 : -1;
+  for (const [element, state] of [[control, on], [document.body, working > 0]]) {
+    if (state) element.setAttribute("aria-busy", "true");
+    else element.removeAttribute("aria-busy");
+  }
+}
+
+/** Whether a click is the second half of a double tap. By then something else may lie under the finger. */
+export function isEcho(click) {
+  const near = tap?.acted && Math.hypot(click.clientX - tap.x, click.clientY - tap.y) < 32;
+  if (click.detail && near && click.timeStamp - tap.at < DOUBLE_TAP) return true;
+  tap = click.detail ? { x: click.clientX, y: click.clientY, at: click.timeStamp } : null;
+  return false;
+}
+
+async function carryOut(control, work) {
+  if (control.hasAttribute("aria-busy")) return;
+  if (tap) tap.acted = true;
+  const from = control.closest(".panel");
+  const stays = control.hasAttribute("data-stay");
+  complain(control, "");
+  busy(control, true);
+  try {
+    const reply = await work();
+    if (reply.go) return location.assign(reply.go);
+    if (from && from === panel.current()) await (stays ? panel.redraw() : panel.close());
+    if (reply.show) showSheet(reply.show);
+    if (reply.say) say(reply.say);
+  } catch (error) {
+    complain(control, messageOf(error));
+  } finally {
+    busy(control, false);
+  }
+}
+
+async function once(verb, fields) {
+  const what = `${verb}?${fields}`;
+  const request = unanswered?.what === what ? unanswered.request : newRequest();
+  fields.set("request", request);
+  try {
+    const reply = await act(verb, fields);
+    unanswered = null;
+    return reply;
+  } catch (error) {
+    unanswered = error instanceof Refused ? null : { what, request };
+    throw error;
+  }
+}
+
+export function press(button) {
+  if (button.dataset.sure && !confirm(button.dataset.sure)) return;
+  carryOut(button, () => once(button.dataset.do, new URLSearchParams(button.dataset.with)));
+}
+
+export function submit(form, submitter) {
+  const fields = panel.fieldsOf(form, submitter);
+  carryOut(form, async () => {
+    const reply = await once(submitter?.dataset.verb ?? form.dataset.do, fields);
+    // A secret stays switched on, and whatever was typed while this was on its way stays too.
+    for (const input of form.querySelectorAll("input:not([type])")) {
+      if (!reply.go && input.value === fields.get(input.name)) input.value = "";
+    }
+    return reply;
+  });
+}
+
+export function sendFile(form) {
+  const input = form.querySelector("[type=file]");
+  const progress = form.querySelector("progress");
+  carryOut(form, async () => {
+    const [file, most] = [input.files[0], Number(input.dataset.most)];
+    if (file.size > most) throw new Refused(`That file is over ${most / 2 ** 20} MB, the most that can be imported.`);
+    progress.removeAttribute("value");
+    progress.hidden = false;
+    try {
+      return await upload(form.dataset.upload, file, panel.fieldsOf(form), (share) => share && (progress.value = share));
+    } finally {
+      progress.hidden = true;
+    }
+  });
+}

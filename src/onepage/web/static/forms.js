@@ -1,0 +1,81 @@
+// What forms do by themselves: steppers, the budget, more rows, the dice tray and surprises.
+
+import { parsed } from "./morph.js";
+import { fieldsOf } from "./panel.js";
+import { drawn } from "./requests.js";
+import { announce, say } from "./voice.js";
+
+function write(input, value) {
+  input.value = value;
+  input.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+export function step(button) {
+  const input = button.parentElement.querySelector("input");
+  const value = Number(input.value) + Number(button.dataset.step);
+  write(input, Math.min(Math.max(value, Number(input.min)), Number(input.max)));
+  announce(`${input.getAttribute("aria-label")} ${input.value}`);
+}
+
+export function addDie(button) {
+  const input = button.form.elements.expression;
+  const die = `d${button.dataset.die}`;
+  const last = input.value.match(new RegExp(`(^|\\+\\s*)(\\d*)${die}$`));
+  if (last) write(input, `${input.value.slice(0, last.index)}${last[1]}${Number(last[2] || 1) + 1}${die}`);
+  else write(input, input.value.trim() ? `${input.value.trim()} + 1${die}` : `1${die}`);
+}
+
+export function addRow(button) {
+  const row = button.previousElementSibling.cloneNode(true);
+  for (const input of row.querySelectorAll("input")) input.value = "";
+  button.before(row);
+  row.querySelector("input").focus();
+}
+
+export function copy(button) {
+  button.previousElementSibling.select();
+  // The newer clipboard API is missing on plain http, which is how a home network is served.
+  say(document.execCommand("copy") ? "Copied." : "It is selected. Copy it from there.");
+}
+
+export function countPoints() {
+  for (const form of document.querySelectorAll("form[data-budget]")) {
+    const { budget, budgetFrom, allowed } = form.dataset;
+    const most = Math.max(Number(form.elements[budgetFrom]?.value ?? budget), Number(allowed));
+    const left = [...form.querySelectorAll("[data-bought]")].reduce((rest, input) => rest - Number(input.value), most);
+    const output = form.querySelector(".budget");
+    const text = left < 0 ? `${-left} too many` : `${left} of ${most} points left`;
+    if (output.textContent !== text) output.textContent = text;
+    output.classList.toggle("over", left < 0);
+  }
+}
+
+/** Of chips marked as alone, such as ABC's Abilities, switching one on switches the others off. */
+export function noteChange(input) {
+  input.toggleAttribute("data-set", true);
+  if (input.checked && input.closest("[data-alone]")) {
+    for (const other of input.form.querySelectorAll("[data-alone] input")) {
+      if (other !== input && other.name === input.name) other.checked = false;
+    }
+  }
+  input.form?.querySelector("[data-stale]")?.remove();
+  countPoints();
+}
+
+/** Fills a builder at random, keeping what was set by hand. */
+export async function surprise(button) {
+  const form = button.form;
+  const byHand = [...form.querySelectorAll("[data-set]")].map((input) => input.name);
+  const twins = { "trait.": "bonus.", "bonus.": "trait.", "new-stat": "new-value", "new-value": "new-stat" };
+  const partners = byHand.map((name) => name.replace(/^(trait\.|bonus\.|new-stat|new-value)/, (head) => twins[head]));
+  const kept = new Set(["kind", "setting", "hidden", "force", ...byHand, ...partners]);
+  const fields = new URLSearchParams([...fieldsOf(form)].filter(([name]) => kept.has(name)));
+  fields.set("surprise", "1");
+  const fresh = parsed(await drawn("builder", fields)).querySelector("form");
+  const added = fields.getAll("new-stat").map((name) => `box.${name.trim().toLowerCase()}`);
+  for (const input of fresh.elements) input.toggleAttribute("data-set", [...byHand, ...added].includes(input.name));
+  form.replaceWith(fresh);
+  fresh.querySelector("[data-surprise]").focus();
+  announce(`Filled in as ${fresh.elements["box.name"].value}.`);
+  countPoints();
+}

@@ -1,0 +1,75 @@
+// Every page's entry point. Controls say what they do in data attributes, so they need no wiring when they arrive.
+
+import { isEcho, press, sendFile, submit } from "./actions.js";
+import * as forms from "./forms.js";
+import * as panel from "./panel.js";
+import { base, messageOf } from "./requests.js";
+import { showEarlier, showSheet, showTab } from "./table.js";
+import { complain } from "./voice.js";
+
+const CLICKS = {
+  do: press,
+  panel: (button) => panel.open(button.dataset.panel, new URLSearchParams(button.dataset.with)),
+  redraw: (button) => button.form.reportValidity() && (complain(button, ""), panel.redraw(button.dataset.redraw)),
+  close: panel.close,
+  tab: (button) => showTab(button.dataset.tab),
+  show: (button) => showSheet(button.dataset.show, { turn: true }),
+  expand: (button) => button.setAttribute("aria-expanded", button.getAttribute("aria-expanded") !== "true"),
+  earlier: showEarlier,
+  step: forms.step,
+  die: forms.addDie,
+  another: forms.addRow,
+  copy: forms.copy,
+  surprise: forms.surprise,
+};
+
+document.addEventListener("click", async (event) => {
+  if (isEcho(event)) return event.preventDefault();
+  const button = event.target.closest("button");
+  const kind = button && Object.keys(CLICKS).find((each) => each in button.dataset);
+  try {
+    if (kind) await CLICKS[kind](button);
+  } catch (error) {
+    complain(button, messageOf(error));
+  }
+});
+
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (form.method !== "post") return;
+  event.preventDefault();
+  if (form.dataset.upload) sendFile(form);
+  else submit(form, event.submitter);
+});
+
+document.addEventListener("input", ({ target }) => {
+  forms.noteChange(target);
+  complain(target, "");
+  const movesOdds = target.form?.hasAttribute("data-live") && !["say", "dice"].includes(target.name);
+  if (movesOdds && target.validity.valid) panel.redraw();
+});
+
+document.addEventListener("toggle", ({ target }) => target.dataset.sets && target.open && panel.redraw(), true);
+
+// The host's own browser remembers the way to the list of tables. A GM's link alone never leads there.
+function hostsPath() {
+  try {
+    if (document.body.hasAttribute("data-host")) localStorage.setItem("tables", base);
+    else if (/^#[\w-]{24}$/.test(location.hash)) localStorage.setItem("tables", `/t/${location.hash.slice(1)}`);
+    return localStorage.getItem("tables");
+  } catch {
+    return null;
+  } finally {
+    if (location.hash) history.replaceState(null, "", base);
+  }
+}
+
+const tables = hostsPath();
+
+function finish() {
+  forms.countPoints();
+  if (tables) for (const link of document.querySelectorAll("[data-tables]")) Object.assign(link, { href: tables, hidden: false });
+}
+
+document.addEventListener("drawn", finish);
+finish();

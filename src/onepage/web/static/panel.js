@@ -1,0 +1,83 @@
+// The one dialog. Pushes never touch it: it asks to be drawn again, and is morphed.
+
+import { morph, parsed } from "./morph.js";
+import { drawn, messageOf } from "./requests.js";
+import { complain, say, speakFrom } from "./voice.js";
+
+const dialog = document.getElementById("panel");
+let shown = null;
+let drawing = null;
+
+export const current = () => (dialog.open ? dialog.querySelector(".panel") : null);
+
+export function fieldsOf(form, submitter) {
+  const fields = new URLSearchParams(new FormData(form));
+  if (submitter?.name) fields.set(submitter.name, submitter.value);
+  for (const details of form.querySelectorAll("[data-sets][open]")) fields.set(details.dataset.sets, "1");
+  return fields;
+}
+
+/** Only the latest drawing counts, however the answers are ordered. */
+async function draw(name, fields, use, fail) {
+  drawing?.abort();
+  const own = (drawing = new AbortController());
+  dialog.setAttribute("aria-busy", "true");
+  try {
+    use(parsed(await drawn(name, fields, own.signal)).firstElementChild);
+    document.dispatchEvent(new Event("drawn"));
+  } catch (error) {
+    if (!own.signal.aborted) fail(messageOf(error));
+  } finally {
+    if (drawing === own) dialog.removeAttribute("aria-busy");
+  }
+}
+
+export function open(name, fields) {
+  return draw(
+    name,
+    fields,
+    (panel) => {
+      shown = { name, fields };
+      dialog.querySelector(".panel")?.remove();
+      dialog.prepend(panel);
+      if (!dialog.open) dialog.showModal();
+      speakFrom(dialog);
+      (panel.querySelector("[autofocus]") ?? panel.querySelector("h2")).focus();
+    },
+    say,
+  );
+}
+
+/** Draws the open panel again, from its form as it now stands if that is live or `more` fields are given. */
+export async function redraw(more) {
+  const panel = current();
+  if (!panel) return;
+  const form = panel.querySelector(more ? "form" : "form[data-live]");
+  const fields = form ? new URLSearchParams([...fieldsOf(form), ...new URLSearchParams(more)]) : shown.fields;
+  await draw(shown.name, fields, (fresh) => morph(panel, fresh), (text) => complain(form ?? panel, text));
+}
+
+/** The table has changed, so the odds or the lists in the panel may have. */
+export function follow() {
+  if (current()?.hasAttribute("data-follows") && !dialog.hasAttribute("aria-busy")) redraw();
+}
+
+export function close() {
+  dialog.close();
+  tidy();
+}
+
+function tidy() {
+  if (dialog.open || !shown) return;
+  shown = null;
+  drawing?.abort();
+  speakFrom(document.body);
+  dialog.replaceChildren();
+}
+
+dialog.addEventListener("close", tidy);
+dialog.addEventListener("click", (event) => {
+  // A slip beside the panel must not throw away what has been typed into it.
+  const typed = [...dialog.querySelectorAll("input:not([type]), textarea")].some((box) => box.value !== box.defaultValue);
+  if (event.target === dialog && !typed) close();
+});

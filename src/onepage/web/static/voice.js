@@ -1,0 +1,34 @@
+// What the page says for itself: a passing message, a refusal, and each new entry for a screen reader.
+
+const toast = document.getElementById("toast");
+const announcer = document.getElementById("announcer");
+let fading;
+
+export function say(text) {
+  toast.textContent = text;
+  clearTimeout(fading);
+  fading = setTimeout(() => (toast.textContent = ""), 3000 + 40 * text.length);
+}
+
+/** Shows a refusal beside the control that met it, or with no text takes it away. */
+export function complain(control, text) {
+  const place = control?.closest("form")?.querySelector(".problem") ?? control?.closest(".panel")?.querySelector(".problem");
+  if (place?.isConnected) {
+    place.textContent = text;
+    if (text) place.scrollIntoView({ block: "nearest" });
+  } else if (text) say(text);
+}
+
+export function announce(text) {
+  announcer.append(Object.assign(document.createElement("p"), { textContent: text.trim() }));
+  while (announcer.children.length > 50) announcer.firstChild.remove();
+}
+
+/** Everything outside an open dialog is silenced, so the voice goes where the reader is. */
+export function speakFrom(element) {
+  const voice = document.getElementById("voice");
+  if (voice.parentElement === element) return;
+  // Moving a live region must not read its old news again.
+  announcer.replaceChildren();
+  element.append(voice);
+}

@@ -1,0 +1,152 @@
+"""A real server on loopback, and people at real browsers."""
+
+import re
+import threading
+import time
+
+import httpx
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+from websockets.sync.client import connect
+
+from onepage.table import Home
+from onepage.web import server
+from onepage.web.visit import Site
+
+PATIENCE = 20
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+LAPTOP = {"viewport": {"width": 1366, "height": 768}}
+expect.set_options(timeout=PATIENCE * 1000)
+
+
+class Served:
+    """The server, in a thread of this process so that it knows the third game, and with a Home of its own."""
+
+    def __init__(self, folder=None):
+        self._folder, self.port = folder, 0
+        self.http = httpx.Client(trust_env=False, timeout=PATIENCE)
+        self.start()
+
+    def start(self):
+        listener = server.listen(self.port, share=False)
+        self.port = listener.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.site = Site(Home(self._folder), self.url, shared=True)
+        self._server = server.server(self.site)
+        self._thread = threading.Thread(target=self._server.run, args=[[listener]], daemon=True)
+        self._thread.start()
+        wait_until(lambda: self._server.started)
+
+    def stop(self):
+        self._server.should_exit = True
+        self._thread.join(PATIENCE)
+        self.site.home.close()
+
+    def link(self, table, holder="gm"):
+        return self.site.link(table.token(holder))
+
+    def do(self, link, verb, **fields):
+        return self.http.post(f"{link}/do/{verb}", data=fields)
+
+    def panel(self, link, name, **fields):
+        return self.http.post(f"{link}/panel/{name}", data=fields)
+
+    def socket(self, link, **options):
+        return connect(f"ws{link.removeprefix('http')}/live", proxy=None, max_size=None, **options)
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.01)
+
+
+class Person:
+    """Someone at a page, who finds controls by what they say. Any error or blocked asset on the page is kept."""
+
+    def __init__(self, browser, link, screen, **options):
+        self.context = browser.new_context(**{"reduced_motion": "reduce", **screen, **options})
+        self.context.set_default_timeout(PATIENCE * 1000)
+        self.page = page = self.context.new_page()
+        self.faults, self.taps, self._last_tap = [], 0, 0
+        origin = re.match("http://[^/]+", link)[0]
+        page.on("pageerror", lambda error: self.faults.append(str(error)))
+        page.on("console", lambda line: "Content Security Policy" in line.text and self.faults.append(line.text))
+        page.on("request", lambda request: request.url.startswith(origin) or self.faults.append(request.url))
+        page.on("response", lambda response: response.status == 500 and self.faults.append(response.url))
+        page.on("dialog", lambda question: question.accept())
+        self.panel, self.newest = page.locator("#panel"), page.locator(".entry").first
+        self.sheet, self.party = page.locator("[data-shown]"), page.locator("#company")
+        self.notices, self.log = page.locator("#notices"), page.locator("#entries")
+        self.visit(link)
+
+    def visit(self, link):
+        self.page.goto(link)
+        self.settle()
+
+    def settle(self):
+        expect(self.page.locator("[aria-busy], [data-line=connecting]")).to_have_count(0)
+
+    def _scope(self, within):
+        return within or (self.panel if self.panel.is_visible() else self.page)
+
+    def press(self, control):
+        control.scroll_into_view_if_needed()
+        # The page takes two quick taps in one place for a double tap.
+        box, (then, x, y) = control.bounding_box(), self._last_tap or (0, 0, 0)
+        here = (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        if abs(here[0] - x) < 40 and abs(here[1] - y) < 40:
+            time.sleep(max(0, then + 0.4 - time.monotonic()))
+        control.click()
+        self._last_tap = (time.monotonic(), *here)
+        self.taps += 1
+        self.settle()
+
+    def tap(self, *names, within=None):
+        """Each button in turn, by the whole of its name or its first words."""
+        for name in names:
+            scope, start = self._scope(within), re.compile(rf"^{re.escape(name)}(\s|$)", re.IGNORECASE)
+            whole = scope.get_by_role("button", name=name, exact=True)
+            self.press((whole if whole.count() else scope.get_by_role("button", name=start)).first)
+            within = None
+
+    def choose(self, text, within=None):
+        self.press(self._scope(within).locator(".chip", has_text=text).first.locator("input"))
+
+    def unfold(self, text):
+        self.press(self._scope(None).locator("summary", has_text=text))
+
+    def fill(self, label, text, within=None):
+        self._scope(within).get_by_label(label, exact=True).locator("visible=true").first.fill(str(text))
+        self.settle()
+
+    def select(self, label, option):
+        self._scope(None).get_by_role("combobox", name=label).select_option(label=option)
+        self.settle()
+
+    def roll(self, *faces):
+        """Roll the open check, with real dice if any are given."""
+        if faces:
+            self.unfold("real dice")
+        for place, face in enumerate(faces, 1):
+            self.fill(f"Real die {place}", face)
+        self.tap("Roll")
+        expect(self.panel).to_be_hidden()
+
+    def join(self, name):
+        self.page.locator("[name='box.name']").fill(name)
+        self.tap("Join the table")
+        self.arrive()
+
+    def arrive(self):
+        expect(self.page.locator("body")).to_have_attribute("data-line", "live")
+
+    def card(self, name):
+        return self.party.locator(".card", has=self.page.locator(".who b", has_text=name))
+
+    def violations(self):
+        """What axe finds, and anything that makes the page scroll sideways."""
+        found = Axe().run(self.page).response["violations"]
+        too_wide = self.page.evaluate("document.documentElement.scrollWidth > document.documentElement.clientWidth")
+        return [(each["id"], [node["html"] for node in each["nodes"]]) for each in found] + ["too wide"] * too_wide
