@@ -1,0 +1,84 @@
+"""`print`: sheets, blank sheets and the GM screen, as PDF files."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from onepage import names
+from onepage.campaign.actions import ALL
+from onepage.campaign.views import TableView
+from onepage.cli.saving import save
+from onepage.cli.session import Session, command, words
+from onepage.errors import Refusal
+from onepage.phrases.words import sheet_named
+from onepage.table import GAMES, Loose, find_game
+
+
+@command(
+    "print",
+    "print gero -o gero.pdf",
+    "print all -o party.pdf --paper letter",
+    "print --blank --kind astroship",
+    "print --screen --game pool",
+)
+@words("[WHO|all]", required=False)
+@click.option("--output", "-o", type=Path, metavar="FILE", help="The PDF to write. Without it, one is named for you.")
+@click.option("--blank", is_flag=True, help="A sheet to fill in by hand.")
+@click.option("--kind", default="", metavar="KIND", help="For --blank: another kind of sheet.")
+@click.option("--screen", is_flag=True, help="One page of odds and rules for the GM.")
+@click.option("--game", metavar="GAME", help="For --blank and --screen: use no table.")
+@click.option("--paper", "size", default="a4", metavar="SIZE", help="a4, the default, or letter.")
+@click.option("--force", is_flag=True, help="Replace the file if it is there.")
+def print_(
+    session: Session,
+    words: Sequence[str],
+    output: Path | None,
+    blank: bool,
+    kind: str,
+    screen: bool,
+    game: str | None,
+    size: str,
+    force: bool,
+) -> None:
+    """Make a PDF of a sheet, the party, a blank or the GM screen."""
+    from onepage import paper
+
+    if bool(words) + blank + screen != 1:
+        raise Refusal("Say one thing to print: a name, all, --blank or --screen.")
+    if kind and not blank:
+        raise Refusal("--kind goes with --blank.")
+    if output and (output.suffix.lower() not in ("", ".pdf") or output.name == "-"):
+        raise Refusal(f"print writes a PDF, so name a file that ends in .pdf, not {names.quote(output.name)}.")
+    view = _view(session, game, needs_sheets=bool(words))
+    if screen:
+        what, data = f"{view.game.title} GM screen", paper.screen(view.game, view.options, size)
+    elif blank:
+        chosen = view.game.kind(kind)
+        what = f"Blank {view.game.title} {chosen.label}"
+        data = paper.blank(view.game, chosen, size, options=view.options)
+    else:
+        who = " ".join(words)
+        party = names.fold(who) == ALL
+        sheets = [each for each in view.playing if each.in_party] if party else [sheet_named(who, view)]
+        what = f"The party of {view.name}" if party else sheets[0].name
+        data = paper.sheets(view.game, [each.sheet for each in sheets], size, options=view.options)
+    path = output or _named_for(what)
+    save(session, path, data, force)
+    session.reply(lambda: {"file": str(path), "text": what}, lambda: [session.style(f"{what}: written to {path}")])
+
+
+def _view(session: Session, game: str | None, *, needs_sheets: bool) -> TableView:
+    if game is not None and needs_sheets:
+        raise Refusal("--game uses no table, and so no sheets. It goes with --blank or --screen.")
+    if game is not None:
+        return Loose(find_game(game)).view()
+    if not needs_sheets and session.maybe_table() is None:
+        raise Refusal(f"There is no table to take the game from. Add --game {'|'.join(GAMES)}.")
+    return session.table().view()
+
+
+def _named_for(what: str) -> Path:
+    stem = "-".join(re.findall(r"[^\W_]+", what.lower()))
+    return Path(f"{stem[:60] or 'sheet'}.pdf")

@@ -1,0 +1,79 @@
+// The look that sheets and screens share: black ink, one red, and nothing that drains a printer.
+
+#let data = json(bytes(sys.inputs.data))
+#let red = rgb("#8c2318")
+#let grey = luma(92)
+#let faint = 0.4pt + luma(175)
+
+#let styled(body) = {
+  set document(title: data.title)
+  set text(font: "Libertinus Serif", size: 11pt, lang: "en", fill: luma(18))
+  set par(leading: 0.5em, spacing: 0.6em)
+  set block(spacing: 0pt)
+  body
+}
+
+#let caption(body, size: 11.5pt) = text(size, fill: red, weight: "semibold", smallcaps(body))
+#let aside(body, size: 8.5pt) = text(size, fill: grey, style: "italic", body)
+
+// A user's text. A word too wide for its box may break anywhere, so that none of it is lost off the edge.
+#let written(string) = layout(room => {
+  set text(dir: rtl) if string.contains(regex("^\P{L}*[\p{Arabic}\p{Hebrew}]"))
+  let unspaced = "\s\p{Han}\p{Hiragana}\p{Katakana}"
+  block(width: 100%, for piece in string.matches(regex("[" + unspaced + "]+|[^" + unspaced + "]+")) {
+    let word = piece.text
+    let wide = word.len() > 4 and not word.contains(regex("^[" + unspaced + "]")) and measure(word).width > room.width
+    if wide { word.clusters().join(box()) } else { word }
+  })
+})
+
+#let double-rule = stack(spacing: 1.8pt, line(length: 100%, stroke: 1.5pt), line(length: 100%, stroke: 0.4pt))
+
+#let d20(size) = box(width: size, height: size, {
+  let at(angle, reach) = (size / 2 * (1 + reach * calc.sin(angle)), size / 2 * (1 - reach * calc.cos(angle)))
+  let rim = range(6).map(corner => at(corner * 60deg, 1))
+  let face = range(3).map(corner => at(corner * 120deg, 0.6))
+  place(polygon(stroke: (paint: red, thickness: 1.1pt, join: "round"), ..rim))
+  place(polygon(stroke: 0.6pt + red, ..face))
+  for (corner, point) in face.enumerate() {
+    for step in (-1, 0, 1) {
+      place(line(start: point, end: rim.at(corner * 2 + step), stroke: 0.6pt + red))
+    }
+  }
+  place(center + horizon, text(size * 0.23, fill: red, weight: "bold", "20"))
+})
+
+// Lines to write on, in whatever height is left.
+#let ruled(gap: 7mm) = block(width: 100%, height: 1fr, layout(room => {
+  for row in range(1, calc.floor((room.height - 1mm) / gap) + 1) {
+    place(dy: row * gap, line(length: 100%, stroke: faint))
+  }
+}))
+
+// Columns of about equal height, broken between rules and never just after a title.
+#let rules-in(count, rules, size) = layout(room => {
+  set text(size)
+  set par(leading: 0.42em)
+  let gutter = 5mm
+  let parts = ()
+  for passage in rules.passages {
+    for (index, (rule, mark)) in passage.rules.enumerate() {
+      parts.push(block(width: 100%, inset: (bottom: 0.62em), {
+        if index == 0 { block(inset: (top: 0.3em, bottom: 0.5em), caption(passage.title, size: 1.15em)) }
+        rule + text(fill: red, mark)
+      }))
+    }
+  }
+  let width = (room.width - gutter * (count - 1)) / count
+  let heights = parts.map(part => measure(part, width: width).height)
+  let share = heights.sum(default: 0pt) / count
+  let columns = ((),) * count
+  let above = 0pt
+  for (part, height) in parts.zip(heights) {
+    columns.at(calc.min(count - 1, calc.floor((above + height / 2) / share))).push(part)
+    above += height
+  }
+  grid(columns: (1fr,) * count, column-gutter: gutter, ..columns.map(column => column.join()))
+})
+
+#let colophon(rules) = text(7.5pt, fill: grey)[#rules.legend #h(1fr) Unofficial. Printed with onepage.]
