@@ -105,7 +105,7 @@ def test_a_players_secret_roll_reaches_only_the_gm(table, mia):
 def test_a_secret_call_shows_its_player_neither_words_nor_odds(table, mia):
     do(table, "ask mia presence dc 18", secret=True, say="Something moves")
     (call,) = table.view(mia).calls
-    assert (call.waiting[0].what, call.waiting[0].check, call.say) == ("a secret roll", None, "")
+    assert (call.waiting[0].what, call.waiting[0].check, call.say) == ("in secret", None, "")
     assert table.view(WATCHER).calls == ()
     with pytest.raises(Forbidden):
         table.preview(actions.Answer("mia"), mia)
@@ -235,6 +235,12 @@ def test_taking_a_secret_rolls_offer_does_not_point_at_the_roll(table, mia):
     assert table.log(mia)[-1].about == ""
 
 
+def test_a_player_may_leave_out_their_own_name(table, mia):
+    do(table, "ask mia strength")
+    for line in ("answer darts", "adjust damage +1", "rest damage", "condition Dazed", "edit notes=hello"):
+        assert "Mia" in do(table, line, mia).text
+
+
 def test_a_watcher_does_nothing(table):
     with pytest.raises(Forbidden):
         table.do(actions.Note("hello"), WATCHER)
@@ -244,3 +250,9 @@ def test_a_request_that_comes_twice_is_carried_out_once(table, mia):
     first, second = (table.do(actions.Roll("100d20"), mia, request="tap") for _ in range(2))
     assert (second.entry, second.repeated, first.repeated) == (first.entry, True, False)
     assert not table.do(actions.Roll("d20"), request="tap").repeated
+
+
+def test_one_player_cannot_fill_the_table_with_sheets(table, mia):
+    with pytest.raises(Refusal, match="may have 20 sheets"):
+        for number in range(20):
+            do(table, f"create Clone {number}", mia)

@@ -1,5 +1,6 @@
 """Odds before a roll: of one check, across difficulties, and of each way to spend a point."""
 
+from contextlib import suppress
 from fractions import Fraction
 
 from msgspec import Struct
@@ -10,7 +11,7 @@ from onepage.campaign.calls import waiting_for
 from onepage.campaign.checks import as_rolled, build, corrected, resolve, to_amend
 from onepage.campaign.turn import Turn
 from onepage.campaign.views import call_is_open
-from onepage.errors import Forbidden
+from onepage.errors import Forbidden, Refusal
 from onepage.rules.character import Character
 from onepage.rules.check import Attempt
 from onepage.rules.odds import Chances, chances
@@ -84,7 +85,8 @@ def choices(turn: Turn, who: str) -> list[Choice]:
         attempt = Attempt(key, traits=(what,)) if what in character.traits else Attempt(key, stats=(what,))
         return chances(game, build(turn.state, actions.Check(attempt))).success
 
-    return [
-        Choice(what, chance(character, what), chance(game.advance(character, what), what))
-        for what in game.improvements(character)
-    ]
+    found = []
+    for what in game.improvements(character):
+        with suppress(Refusal):  # It is already at the limit.
+            found.append(Choice(what, chance(character, what), chance(game.advance(character, what), what)))
+    return found

@@ -43,8 +43,11 @@ def redo(turn: Turn, action: Redo) -> Told:
 
 
 def _replay(turn: Turn, logged: Logged, changes: Sequence[Change], done: str) -> None:
+    ours: dict[str, list[Change]] = {}
+    for change in changes:
+        ours.setdefault(change.subject, []).append(change)
     for later in turn.history.standing_after(logged.entry.number) if changes else ():
-        if any(theirs.overlaps(change) for theirs in later.changes for change in changes):
+        if any(theirs.overlaps(change) for theirs in later.changes for change in ours.get(theirs.subject, ())):
             raise Refusal(
                 f"That cannot be {done}, because {_cite(turn, later.number)} has changed the same thing since. "
                 "Undo that first, or edit the sheet."

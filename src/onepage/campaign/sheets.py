@@ -22,6 +22,8 @@ def create(turn: Turn, action: Create) -> Told:
         turn.require_gm("make a hidden sheet, an overspent one or another kind")
     if len(turn.state.sheets) >= limits.SHEETS:
         raise Refusal(f"A table may have {limits.SHEETS:,} sheets.")
+    if sum(record.owner == turn.seat.id for record in turn.state.sheets.values()) >= limits.SHEETS_OF_A_PLAYER:
+        raise Refusal(f"A player may have {limits.SHEETS_OF_A_PLAYER} sheets. Ask the GM to make another.")
     values = ((("name", action.name),) if action.name.strip() else ()) + action.values
     character = make(game, kind, values, turn.state.options, turn.dice, force=action.force)
     character = replace(character, name=sheet_name(character.name))

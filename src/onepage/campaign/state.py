@@ -91,7 +91,9 @@ class State:
         return copy
 
     def document(self, subject: str) -> Any:
-        return _plain(self._records().get(subject))
+        if subject == OPTIONS:
+            return _plain(self.chosen)
+        return _plain((self.sheets if subject.startswith(SHEET) else self.calls).get(subject.partition("/")[2]))
 
     def apply(self, change: Change) -> None:
         self._load(change.subject, written(self.document(change.subject), change.path, change.after))

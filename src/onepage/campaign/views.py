@@ -164,7 +164,7 @@ def _asked(state: State, waiting: Waiting, seat: Seat) -> Asked | None:
     record = seen.get(check.first.who)
     if record is None or (check.secret and not may_play(record, seat)):
         return None
-    what = "a secret roll" if check.secret and not seat.is_gm else describe(state, check, seat.is_gm)
+    what = "in secret" if check.secret and not seat.is_gm else describe(state, check, seat.is_gm)
     known = check if call_is_open(state, check, seat) else None
     return Asked(check.first.who, record.character.name, may_play(record, seat), what, known)
 

@@ -69,7 +69,7 @@ def who_and_rest(words: Sequence[str], view: TableView, *, leave: int = 0) -> tu
     length = next(spans(words, choices, max(len(words) - leave, 0)), 0)
     if words and names.fold(words[0]) == ALL and length < 2:
         return ALL, words[1:]
-    if not length and (own := own_sheet(view)) and leave:
+    if not length and (own := own_sheet(view)):
         return own.id, words
     length = length or 1
     return sheet_named(" ".join(words[:length]), view).id, words[length:]
