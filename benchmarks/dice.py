@@ -1,7 +1,7 @@
 """Dice speed beside icepool, dyce and d20: `.venv/bin/python benchmarks/dice.py`.
 
 Each peer is installed in a temporary environment of its own, on the same Python. Odds are timed cold: one call in a
-fresh process, after imports, up to the mean. Every figure is the least of several runs, taken in turns.
+fresh process, after imports, up to the mean. Every figure is processor time, the least of several runs, taken in turns.
 """
 
 import subprocess
@@ -21,8 +21,8 @@ IMPORTS = {
     "dyce": "from dyce import H, P, explode_n",
     "d20": "from d20 import roll",
 }
-COLD = "from time import perf_counter as now\n{}\nstart = now()\nmean = {}\nprint(now() - start, float(mean))"
-REPEATED = "from timeit import timeit\n{}\nprint(timeit({!r}, number=3000, globals=globals()) / 3000, 0)"
+COLD = "from time import thread_time as now\n{}\nstart = now()\nmean = {}\nprint(now() - start, float(mean))"
+REPEATED = "import time, timeit\n{}\nprint(timeit.timeit({!r}, timer=time.thread_time, number=3000, globals=globals()) / 3000, 0)"
 
 
 def total(number, sides):

@@ -24,6 +24,12 @@ def test_bytes_that_would_favour_low_faces_are_drawn_again(monkeypatch):
     assert randomness.SYSTEM.faces(2, 6) == [6, 3]
 
 
+def test_a_single_die_is_drawn_again_too(monkeypatch):
+    draws = [b"\xff" * 4, struct.pack("=I", 2), (7).to_bytes(4)]
+    monkeypatch.setattr(os, "urandom", lambda size: draws.pop(0))
+    assert [randomness.SYSTEM.faces(1, 6), randomness.SYSTEM.faces(1, 3, -1)] == [[3], [0]]
+
+
 def test_a_seed_repeats_its_faces():
     def throw(seed):
         with randomness.source(rng=random.Random(seed)) as source:

@@ -16,6 +16,9 @@ class SystemDice:
 
     def faces(self, count: int, sides: int, first: int = 1) -> list[int]:
         fair = 2**32 - 2**32 % sides
+        # One die is the commonest throw by far, and needs none of the machinery for a group.
+        if count == 1 and (word := int.from_bytes(os.urandom(4))) < fair:
+            return [word % sides + first]
         faces: list[int] = []
         while len(faces) < count:
             words = memoryview(os.urandom(4 * (count - len(faces)))).cast("I")

@@ -41,7 +41,7 @@ class Cursor:
 
     def number(self, found: re.Match[str], group: str) -> int:
         digits = found[group]
-        if len(digits) > 40 or abs(number := int(digits)) > limits.AMOUNT:
+        if len(digits) > 40 or not -limits.AMOUNT <= (number := int(digits)) <= limits.AMOUNT:
             raise self.refusal(f"A number can be at most {limits.AMOUNT:,}.", found.start(group))
         return number
 

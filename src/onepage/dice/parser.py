@@ -36,11 +36,8 @@ class _Parser:
         self.bare_tags = False
 
     def expression(self) -> Expression:
-        cursor = self.cursor
-        if not cursor.peek():
-            raise Refusal("Say what to roll, such as 1d20+5 or 4d6kh3.")
         root = self.sum()
-        label = self.ending() if cursor.peek() else None
+        label = self.ending() if self.cursor.peek() else None
         if label is None and len(self.tags) == 1:
             root, label = _untagged(root, self.tags[0])
         return Expression(root, tuple(self.groups), label, self.exploding)
@@ -136,6 +133,8 @@ class _Parser:
 
     def missing_operand(self) -> Refusal:
         cursor = self.cursor
+        if not cursor.folded.strip():
+            return Refusal("Say what to roll, such as 1d20+5 or 4d6kh3.")
         rest = cursor.folded[cursor.at :].strip()
         if re.match(r"d\b", rest):
             return cursor.refusal("'d' needs a number of sides after it, as in d20.")

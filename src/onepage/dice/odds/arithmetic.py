@@ -109,7 +109,7 @@ def _joined(left: Plan, right: Plan, low: int, high: int, step: int) -> Plan:
 
 def _pairing(left: Plan, right: Plan, whole: Plan) -> float:
     # A table that outgrows the processor's cache is slower to reach into.
-    reach = 100 if whole.size < 30_000 else 220
+    reach = 100 if whole.size < 30_000 else 380
     return left.size * right.size * (reach + multiplying(left.bits, right.bits) + adding(whole.bits))
 
 

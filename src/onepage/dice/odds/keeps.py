@@ -14,7 +14,7 @@ def plan(runs: list[Run], number: int, start: int, stop: int, budget: Budget) ->
     kept, sides, bits = stop - start, high - low + 1, number * log2(ways(runs))
     if kept == 1:
         faces, terms = sides + len(runs), min(stop, number - start)
-        each = (3 * terms + number / terms / 2) * multiplying(bits, terms * bits / number) + 100 * terms + 1000
+        each = (3 * terms + number / terms / 2) * multiplying(bits, terms * bits / number) + 100 * terms + 2500
         budget.spend(faces * each, faces * (200 + bits / 7))
         return dense(low, high, bits, lambda: _one_rank(runs, number, start))
     if len(runs) > 1 or runs[0].weight > 1 or (start and stop < number):
@@ -46,15 +46,15 @@ def _one_rank(runs: list[Run], number: int, rank: int) -> Counts:
     if rank < beyond:
         faces.reverse()
         beyond = rank
-    choices = list(map(comb, repeat(number), range(beyond, -1, -1)))
+    first, *choices = map(comb, repeat(number), range(beyond, -1, -1))
     counts: Counts = {}
     whole, within, reached = ways(runs), 0, 0
     for score, weight in faces:
         within += weight
-        total, power = 0, 1
+        total, power = first, 1
         for choice in choices:
-            total = total * (whole - within) + choice * power
             power *= within
+            total = total * (whole - within) + choice * power
         total *= within ** (number - beyond)
         counts[score] = counts.get(score, 0) + total - reached
         reached = total

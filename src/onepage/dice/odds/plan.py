@@ -60,7 +60,7 @@ class Budget:
         bounded(plan.low)
         bounded(plan.high)
         bits = plan.bits
-        self.spend(plan.size * (5500 + 14 * bits + bits * bits / 300), plan.size * (380 + 2.6 * bits))
+        self.spend(plan.size * (6500 + 15 * bits + bits * bits / 300), plan.size * (380 + 2.6 * bits))
 
 
 def certain(total: int) -> Plan:

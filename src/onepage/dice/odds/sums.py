@@ -17,11 +17,11 @@ def plan(runs: list[Run], number: int, budget: Budget) -> Plan:
         return dense(low, high, bits, lambda: listed(low, list(accumulate(_spread(_steps(runs, low))))))
     memory = size * (130 + bits / 7)
     if len(runs) == 1 and runs[0].weight == 1:
-        budget.spend(size * (200 + 3 * adding(bits)), memory)
+        budget.spend(size * (500 + 3 * adding(bits)), memory)
         return dense(number * low, number * high, bits, lambda: listed(number * low, _fair(number, high - low + 1)))
     steps = _steps(runs, low)
     terms = len(steps.keys() | {place + 1 for place in steps})
-    budget.spend(size * (terms + 2) * (50 + multiplying(bits, each + 20) + adding(bits)), memory)
+    budget.spend(size * (terms + 2) * (130 + multiplying(bits, each + 20) + adding(bits)), memory)
     return dense(number * low, number * high, bits, lambda: listed(number * low, _power(steps, number, size)))
 
 
