@@ -192,6 +192,7 @@ class StandIn:
         else:
             member = {"user": user(person, name), "roles": [], "flags": 0, "permissions": str(permissions)}
             event |= {"guild_id": str(GUILD), "member": member}
+            event["app_permissions"] = str(0 if channel in self.forbidden else discord.Permissions.all().value)
         if pressed:
             event["message"] = pressed.payload()
         self._call(self._dispatch("INTERACTION_CREATE", event))

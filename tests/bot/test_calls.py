@@ -44,7 +44,7 @@ def test_undoing_an_answer_brings_its_button_back(finals):
 def test_an_answer_can_add_a_trait_and_a_line(finals):
     assert "No call is waiting for you" in finals.ann("answer").refusal
     finals.gm("ask", "mia dexterity")
-    text = finals.ann("answer", "mia tinkering", say="Hold my tea.").shown.text
+    text = finals.ann("answer", "tinkering", say="Hold my tea.").shown.text
     assert "Dexterity with Tinkering" in text
     assert "> Hold my tea." in text
 

@@ -49,7 +49,7 @@ def test_an_evening_of_pool_with_a_restart_in_the_middle(finals):
     assert "Mia, Dexterity at DC 12" in ann.press(call, "Roll for Mia").shown.text
     assert "Odo, Dexterity at DC 12: basic failure" in bob("answer", dice="12").shown.text
     assert "Poisoned ends" in ann.press(ann("check", "poisoned", dice="20").shown, "End Poisoned").shown.text
-    assert "Exertion from 2 to 0/6" in bob("rest").shown.text
+    assert "Exertion from 2 to 0/6" in bob("rest", "exertion").shown.text
     assert "exertion is now auto" in gm("option", "exertion=auto").shown.text
     assert "exertion=auto" in ann("option").whispered.text
     assert "Mia: Exertion +2" in ann("check", "presence duress", dice="20,3").shown.text
@@ -104,6 +104,12 @@ def test_sheets_are_edited_handed_over_claimed_and_retired(finals):
     assert "Ann now plays Mira" in gm("hand", who="mira", to=ann).shown.text
     assert "Mira retires" in ann("retire", "mira").shown.text
     assert "back in play" in gm("retire", "mira", back=True).shown.text
+
+
+def test_a_sheet_is_invented_for_a_setting_round_what_was_given(adventure):
+    heard = adventure.bob("create", "Zed brains=20", setting="scifi")
+    assert "Zed joins as an Adventurer" in heard.shown.text
+    assert "Brains 20/20" in heard.private[0].text
 
 
 def test_a_warning_reaches_only_whoever_made_the_sheet(server):

@@ -17,6 +17,12 @@ def test_each_channel_has_its_own_game_and_character(adventure):
     assert "Only the GM" in gm.at(OTHER)("tick").refusal
 
 
+def test_a_gm_is_told_at_the_start_if_the_bot_may_not_post(server):
+    assert server.gm("table start", name="Finals", game="pool").private == []
+    server.discord.forbidden.add(OTHER)
+    assert "Send Messages" in server.gm.at(OTHER)("table start", name="Finals", game="pool").private[0].text
+
+
 def test_a_thread_follows_its_channel(adventure):
     adventure.discord.threads[THREAD] = adventure.ann.channel
     before = len(adventure.said())

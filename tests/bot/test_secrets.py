@@ -58,8 +58,8 @@ def test_the_gm_hears_when_a_secret_call_cannot_be_delivered(finals):
     assert heard.public == []
     assert "closed for <@12>" in heard.private[-1].text
     recap = finals.ann("recap").whispered
-    (label,) = recap.buttons
-    assert "Done in secret" in finals.ann.press(recap, label).whispered.text
+    assert "Waiting for Mia to roll in secret." in recap.text
+    assert "Done in secret" in finals.ann.press(recap, "Roll for Mia: in secret").whispered.text
 
 
 def test_a_contest_against_a_hidden_sheet_shows_one_side(adventure):

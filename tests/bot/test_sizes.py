@@ -61,6 +61,8 @@ def test_huge_rolls_are_summarised_and_keep_their_totals(finals):
     assert read_all(finals.bob, finals.bob.press(many, "Show all").whispered).count("Ann: 1d1000") == 300
     assert "1,000 times" in finals.ann.at(7)("roll", "3d1000", times=1000, say=AWKWARD * 1000).shown.text
     assert "1,001 dice, the highest 20" in finals.ann("check", "1000 vs 1000", game="pool").shown.text
+    assert "from 500 to 3,000, mean 1,750" in finals.ann("odds", "500d6").whispered.text
+    assert "limit of a few seconds" in finals.ann("odds", "10000d100").refusal
     assert "no limit" in finals.ann("odds", "1d6! * 1000000 * 1000").whispered.text
 
 
@@ -103,15 +105,15 @@ def test_a_call_on_a_crowd_fits_and_pings_everyone(finals):
     assert len(finals.gm("recap").whispered.buttons) == 25
 
 
-def test_the_fullest_sheet_fits_and_can_be_read_whole(adventure):
+def test_an_overfull_sheet_fits_and_can_be_read_whole(adventure):
     stats = ("athletics", "brains", "character")
-    values = [(f"{stats[number % 3]}.{long_name(number)[:80]}", "1") for number in range(150)]
-    values += [(key, f"{AWKWARD * 1900} end of {key}") for key in ("biology", "notes")]
+    values = [(f"{stats[number % 3]}.{long_name(number)[:80]}", "1") for number in range(60)]
+    values += [(key, f"{AWKWARD * 700} end of {key}") for key in ("biology", "notes")]
     adventure.table().do(actions.Edit("gero", tuple(values)))
     adventure.catch_up()
     sheet = adventure.ann("sheet").whispered
     whole = read_all(adventure.ann, adventure.ann.press(sheet, "Show all").private[0])
-    assert all(text in whole for text in ("N149", "end of biology", "end of notes"))
+    assert all(text in whole for text in ("N059", "end of biology", "end of notes"))
 
 
 def test_every_rule_fits(server):

@@ -168,13 +168,16 @@ def _request(interaction: discord.Interaction) -> Request:
         nickname = resolved.get("members", {}).get(user["id"], {}).get("nick")
         return Person(int(user["id"]), nickname or user.get("global_name") or user["username"])
 
+    thread = interaction.channel if isinstance(interaction.channel, discord.Thread) else None
+    granted = interaction.app_permissions
     return Request(
         interaction.id,
         Person(interaction.user.id, interaction.user.display_name),
         interaction.channel_id or 0,
-        interaction.channel.parent_id if isinstance(interaction.channel, discord.Thread) else None,
+        thread.parent_id if thread else None,
         direct=interaction.guild_id is None,
         manages_channel=interaction.permissions.manage_channels,
+        bot_may_post=granted.view_channel and (granted.send_messages_in_threads if thread else granted.send_messages),
         options={option["name"]: value(option) for option in _command(interaction)[1]},
     )
 

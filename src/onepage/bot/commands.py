@@ -11,6 +11,7 @@ from onepage.bot.playing import verb
 from onepage.bot.visit import Reply, Visit
 from onepage.errors import Refusal
 from onepage.table import GAMES
+from onepage.table.invention import SETTINGS
 
 Payload = dict[str, Any]
 SUBCOMMAND, STRING, INTEGER, BOOLEAN, USER = 1, 3, 4, 5, 6
@@ -40,6 +41,7 @@ def _flag(name: str, description: str) -> Payload:
 def catalogue() -> dict[str, Command]:
     """By full name, such as "table start"."""
     games = [{"name": game.title, "value": game.key} for game in GAMES.values()]
+    settings = [{"name": label, "value": key} for key, label in SETTINGS.items()]
     game = _option("game", "Use no table: a bare number is the stat, and nothing is stored", choices=games)
     say = _option("say", "A line of narration")
     secret = _flag("secret", "Only the GM sees it")
@@ -92,7 +94,7 @@ def catalogue() -> dict[str, Command]:
             (
                 _words("A name, then values as KEY=VALUE", required=False),
                 _flag("random", "Invent whatever is not given"),
-                _option("setting", "For a random sheet: fantasy, scifi or modern"),
+                _option("setting", "Invent it for this setting", choices=settings),
                 _words("GM: another kind of sheet", "kind", required=False),
                 _flag("hidden", "GM: keep the sheet from the players"),
                 force,

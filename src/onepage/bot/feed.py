@@ -15,7 +15,7 @@ from functools import partial
 import discord
 from msgspec.structs import replace
 
-from onepage.bot.mail import Batch, Letter, next_batch
+from onepage.bot.mail import Batch, Letter, edits, next_batch
 from onepage.bot.markup import Message, plain
 from onepage.bot.records import CHANNEL, Post, Records
 from onepage.bot.responder import FAILURES, Responder, arguments
@@ -107,12 +107,14 @@ class Feed:
     async def _drain(self, table: str) -> None:
         """A channel that refuses holds the cursor back, but commands are still answered and secrets still sent."""
         after, trouble = 0, ""
-        while batch := await self._storage.run(partial(next_batch, table_id=table, after=after)):
+        # A later entry gets a turn of its own, by when the trouble may have passed.
+        head = await self._storage.run(lambda home: home.find(table).head())
+        while batch := await self._storage.run(partial(next_batch, table_id=table, after=after, last=head)):
             for letter in batch.letters:
                 if self._stopping:
                     return
                 trouble = await self._deliver(table, batch, letter, trouble)
-            for post, letter in batch.edits:
+            for post, letter in await self._storage.run(partial(edits, table_id=table, batch=batch)):
                 await self._edit(table, post, letter)
             await self._storage.run(partial(_advance, table=table, batch=batch, trouble=trouble))
             if trouble and trouble != self.troubles.get(table):
@@ -210,6 +212,7 @@ def _advance(home: Home, table: str, batch: Batch, trouble: str) -> None:
             return
         if trouble == _DELETED:
             links.remove(table)
+        elif trouble:
+            links.put(table, replace(link, calls=tuple(dict.fromkeys(link.calls + batch.calls))))
         else:
-            cursor = link.cursor if trouble else max(link.cursor, batch.last)
-            links.put(table, replace(link, cursor=cursor, calls=batch.calls))
+            links.put(table, replace(link, cursor=max(link.cursor, batch.last), calls=batch.calls))

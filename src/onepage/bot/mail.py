@@ -34,25 +34,29 @@ class Batch(Struct, frozen=True):
     link: Link
     last: int
     letters: list[Letter]
-    edits: list[tuple[Post, Letter]]
-    """Earlier messages that these entries have put out of date."""
+    about: tuple[str, ...]
+    """The earlier entries that these may have put out of date."""
     calls: tuple[str, ...]
 
 
-def next_batch(home: Home, table_id: str, after: int) -> Batch | None:
-    """What is owed for the first few entries past both `after` and the cursor. None if there are none."""
+def next_batch(home: Home, table_id: str, after: int, last: int) -> Batch | None:
+    """What is owed for the first few entries past both `after` and the cursor, up to `last`. None if there are none."""
     records, table = Records(home), home.get(table_id)
     if table is None or (link := records.links.get(table_id)) is None:
         return None
     # The GM's log says only what there is to deliver, and what each entry is about.
-    if not (entries := table.log(GM, after=max(after, link.cursor), limit=_BATCH)):
+    if not (entries := table.log(GM, after=max(after, link.cursor), before=last + 1, limit=_BATCH)):
         return None
     sorter = _Sorter(records, table, link)
     letters = [letter for entry in entries for letter in sorter.new(entry)]
     calls = tuple(call.id for call in sorter.whole.calls)
-    touched = dict.fromkeys((*sorter.earlier(entries), *link.calls, *calls))
-    edits = [edit for id in touched for edit in sorter.stale(id)]
-    return Batch(link, entries[-1].number or 0, letters, edits, calls)
+    return Batch(link, entries[-1].number or 0, letters, tuple(sorter.earlier(entries)), calls)
+
+
+def edits(home: Home, table_id: str, batch: Batch) -> list[tuple[Post, Letter]]:
+    """Messages that no longer say what they should. Any entry may close a call or change its odds."""
+    sorter = _Sorter(Records(home), home.find(table_id), batch.link)
+    return [edit for id in dict.fromkeys((*batch.about, *batch.link.calls, *batch.calls)) for edit in sorter.stale(id)]
 
 
 class _Sorter:

@@ -8,6 +8,8 @@ from fractions import Fraction
 
 from onepage.bot.markup import Escape, Message, fitted
 from onepage.campaign.advice import Rung
+from onepage.dice.odds import odds, planned
+from onepage.dice.parser import parse
 from onepage.errors import Refusal
 from onepage.phrases import wording
 from onepage.rules.odds import Chances, percent
@@ -15,6 +17,8 @@ from onepage.rules.odds import Chances, percent
 _BAR = 10
 """Narrow enough for a phone."""
 _ROWS = 20
+_SMALL = 100_000
+"""Bits in all the counts of an answer."""
 _working: set[int] = set()
 
 
@@ -37,9 +41,13 @@ def of_ladder(what: str, rungs: Sequence[Rung]) -> Message:
 
 
 def of_dice(expression: str, person: int) -> Message:
-    """In a process of its own: one product of huge numbers would hold up every thread here, and so every table."""
-    with _alone(person), ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return Message(pool.submit(_histogram, expression).result())
+    """Large odds get a process: one product of huge numbers would hold up every thread here, and so every table."""
+    plan = planned(parse(expression))
+    with _alone(person):
+        if plan.size * plan.bits <= _SMALL:
+            return Message(_histogram(expression))
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+            return Message(pool.submit(_histogram, expression).result())
 
 
 @contextmanager
@@ -54,8 +62,6 @@ def _alone(person: int) -> Iterator[None]:
 
 
 def _histogram(expression: str) -> str:
-    from onepage.dice.odds import odds
-
     found = odds(expression)
     rows = found.rows(most=_ROWS)
     tallest = max(row.chance for row in rows)

@@ -14,6 +14,7 @@ from onepage.errors import Forbidden, Refusal
 from onepage.phrases import verbs
 from onepage.phrases.words import sheet_named
 from onepage.table import Done, Loose, find_game
+from onepage.table.invention import invent
 
 
 def perform(visit: Visit, decide: Callable[[], actions.Action]) -> Reply:
@@ -101,8 +102,6 @@ def create(visit: Visit) -> Reply:
         view = visit.view()
         action = verbs.create(visit.words(), view, flags(visit))
         if visit.flag("random") or visit.text("setting"):
-            from onepage.table.invention import invent
-
             return invent(view, action, setting=visit.text("setting"), roll=not visit.text("dice"))
         if not action.name and not action.values:
             blank = view.game.blank(view.game.kind(action.kind), view.options)

@@ -9,6 +9,10 @@ from onepage.errors import Forbidden, Refusal
 from onepage.table import Table, linking
 
 _NEXT = "Players: make a sheet with `/create`, or take one with `/claim`. `/help` has the rest."
+_MAY_NOT_POST = (
+    "⚠️ The bot can answer commands here, but may not post rolls from elsewhere or keep a call up to date. "
+    "Give it View Channel and Send Messages, and Send Messages in Threads for a thread."
+)
 
 
 def start(visit: Visit) -> Reply:
@@ -35,7 +39,7 @@ def _link(visit: Visit, table: Table, news: str) -> Reply:
         table.id, replace(old, gm=new.gm, channel=old.channel if present else new.channel) if old else new
     )
     heading = f"🎲 **{escape(table.name)}** {news} {escape(table.game.title)}, with <@{new.gm}> as the GM."
-    return Reply(public=Message(f"{heading}\n{_NEXT}"))
+    return Reply(() if request.bot_may_post else (Message(_MAY_NOT_POST),), Message(f"{heading}\n{_NEXT}"))
 
 
 def unlink(visit: Visit) -> Reply:

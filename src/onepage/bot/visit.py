@@ -27,6 +27,7 @@ class Request(Struct, frozen=True):
     """A thread's channel."""
     direct: bool
     manages_channel: bool
+    bot_may_post: bool
     options: Mapping[str, str | int | bool | Person]
 
 
