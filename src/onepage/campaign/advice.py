@@ -13,8 +13,8 @@ from onepage.campaign.turn import Turn
 from onepage.campaign.views import call_is_open
 from onepage.errors import Forbidden, Refusal
 from onepage.rules.character import Character
-from onepage.rules.check import Attempt
-from onepage.rules.odds import Chances, chances
+from onepage.rules.check import Attempt, Check
+from onepage.rules.odds import chances
 
 Previewed = actions.Check | actions.Answer | actions.Amend
 _STEPS = (-10, -8, -6, -4, -2, 0, 2, 4, 6, 8, 10)
@@ -34,16 +34,12 @@ class Choice(Struct, frozen=True):
     after: Fraction
 
 
-def preview(turn: Turn, action: Previewed) -> Chances:
-    """`dice` lists those that this seat would give as real dice."""
+def checks_of(turn: Turn, action: Previewed) -> list[Check]:
+    """What the action would roll, if this seat may know its odds."""
     if isinstance(action, actions.Amend):
         then = as_rolled(turn, logged := to_amend(turn, action.entry))
-        return chances(turn.game, build(then, corrected(turn, action, logged, then)))
-    checks = build(turn.state, _resolved(turn, action))
-    found = chances(turn.game, checks)
-    if isinstance(action, actions.Answer) and not turn.seat.is_gm:
-        return replace(found, dice=found.dice[: checks[0].count])
-    return found
+        return build(then, corrected(turn, action, logged, then))
+    return build(turn.state, _resolved(turn, action))
 
 
 def _resolved(turn: Turn, action: actions.Check | actions.Answer) -> actions.Check:

@@ -17,7 +17,7 @@ from onepage.dice.sources import Source, given
 from onepage.games import GAMES
 from onepage.rules.character import Character
 from onepage.rules.game import Game
-from onepage.rules.odds import Chances
+from onepage.rules.odds import Chances, chances
 from onepage.table.stamps import new_id, now
 from onepage.table.stored import Done
 
@@ -61,7 +61,7 @@ class Loose:
         return replace(done, entry=done.entry and replace(done.entry, number=None, can_undo=False, can_amend=False))
 
     def preview(self, action: actions.Check) -> Chances:
-        return advice.preview(self._turn(), action)
+        return chances(self.game, advice.checks_of(self._turn(), action))
 
     def ladder(self, action: actions.Check) -> list[advice.Rung]:
         return advice.ladder(self._turn(), action)

@@ -18,7 +18,7 @@ from onepage.campaign.views import EntryView, SheetView, TableView, entry_view, 
 from onepage.dice.sources import given
 from onepage.errors import Forbidden, Refusal
 from onepage.games import find_game
-from onepage.rules.odds import Chances
+from onepage.rules.odds import Chances, chances
 from onepage.store.database import Database
 from onepage.store.log import Log
 from onepage.store.registry import Registry, TableRow
@@ -77,16 +77,19 @@ class Table:
         return Done.of(Logged(entry, Mark()), turn.state, seat, turn.warnings)
 
     def preview(self, action: advice.Previewed, seat: Seat = GM) -> Chances:
+        """`dice` lists those that this seat would give as real dice."""
         with self._turn(seat) as turn:
-            return advice.preview(turn, action)
+            checks = advice.checks_of(turn, action)
+        # Counting a huge pool takes a while, and writers wait for as long as a read is open.
+        found = chances(self.game, checks)
+        gives_only_own = isinstance(action, actions.Answer) and not seat.is_gm
+        return replace(found, dice=found.dice[: checks[0].count]) if gives_only_own else found
 
     def ladder(self, action: actions.Check, seat: Seat = GM) -> list[advice.Rung]:
-        with self._turn(seat) as turn:
-            return advice.ladder(turn, action)
+        return advice.ladder(self._glance(seat), action)
 
     def choices(self, who: str, seat: Seat = GM) -> list[advice.Choice]:
-        with self._turn(seat) as turn:
-            return advice.choices(turn, who)
+        return advice.choices(self._glance(seat), who)
 
     def view(self, seat: Seat = GM) -> TableView:
         with self._database.transaction():
@@ -183,6 +186,11 @@ class Table:
         if seat.role == "player" and seat.id not in players:
             raise Forbidden("You no longer have a seat at this table. Ask the GM for a link.")
         return State(self.game, self._log.documents(), players)
+
+    def _glance(self, seat: Seat) -> Turn:
+        """A turn for slow work that needs the sheets but not the log, and so holds up no writer."""
+        with self._turn(seat) as turn:
+            return turn
 
     @contextmanager
     def _turn(self, seat: Seat) -> Iterator[Turn]:
