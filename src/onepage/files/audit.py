@@ -6,7 +6,6 @@ it: a rule that has been fixed since must not lock anyone out of their own histo
 
 import re
 from collections.abc import Sequence
-from datetime import datetime
 from typing import Any, NamedTuple, get_args
 
 import msgspec
@@ -17,16 +16,14 @@ from onepage.campaign.changes import Change, read, written
 from onepage.campaign.entries import CHECKS, REVERSALS, Entry, Telling
 from onepage.campaign.state import CALL, GM, MARK, OPTIONS, SHEET, Record, Seat, Waiting
 from onepage.errors import Refusal
-from onepage.files.packing import refuse_strays
 from onepage.files.soundness import check_character, check_name, check_options, require
+from onepage.files.tidying import field_of
+from onepage.rules.attempts import settle
 from onepage.rules.game import Game
 
 _ID = re.compile(r"_[0-9a-f]{12}")
-_TIME = re.compile(r"2\d{3}-\d\d-\d\dT\d\d:\d\d:\d\dZ|19[7-9]\d-\d\d-\d\dT\d\d:\d\d:\d\dZ", re.ASCII)
 _MARKED = re.compile(rf"{MARK}([1-9][0-9]{{0,9}})")
 _VERBS = {str(action.__struct_config__.tag) for action in get_args(actions.Action)}
-_SHEET_PATHS = {(), ("hidden",), ("retired",), ("owner",), ("character", "name"), ("character", "points")}
-_SHEET_PARTS = {("character", part) for part in ("stats", "meters", "traits", "conditions", "text")}
 
 
 class _Earlier(NamedTuple):
@@ -57,7 +54,9 @@ class Audit:
         """Each as it last was, even if its making has been undone."""
         self._names: dict[str, str] = {}
         """The folded name of each sheet that is there now."""
+        self._asked: dict[str, Waiting] = {}
         self._calls: set[str] = set()
+        """Those that are waiting now."""
 
     def take(self, entry: Entry) -> None:
         """Refuse the entry unless it can follow those taken so far."""
@@ -77,7 +76,6 @@ class Audit:
         if entry.seat != GM.id:
             _check_id(entry.seat)
         check_name(entry.by)
-        require(_is_time(entry.at), "Its time should read like 2030-01-31T20:15:00Z.")
         if entry.verb not in _VERBS:
             raise Refusal(f"There is no verb called {names.quote(entry.verb)}.")
         require(not entry.about or entry.about in self._entries, "It is about an entry that does not come before it.")
@@ -101,12 +99,12 @@ class Audit:
             if is_mark:
                 self._check_mark(entry, change)
             else:
-                self._check_path(entry, change, document)
+                self._check_path(change, document)
             # An undo or a redo repeats its entry's marks as they were written, whatever has been marked since.
             repeated = is_mark and entry.verb in REVERSALS and change.path != ("undone",)
-            if not repeated and not _same(now := read(document, change.path), change.before):
+            if not repeated and (now := read(document, change.path)) != change.before:
                 raise Refusal(
-                    f"It changes {_field(change)} from {_shown(change.before)}, "
+                    f"It changes {field_of(change)} from {_shown(change.before)}, "
                     f"but the entries before it leave that at {_shown(now)}."
                 )
             self._documents[change.subject] = written(document, change.path, change.after)
@@ -117,19 +115,13 @@ class Audit:
             require(len(self._calls) <= limits.CALLS, f"At most {limits.CALLS:,} rolls may be waiting.")
             require(len(set(self._names.values())) == len(self._names), "It leaves two sheets with the same name.")
 
-    def _check_path(self, entry: Entry, change: Change, document: Any) -> None:
+    def _check_path(self, change: Change, document: Any) -> None:
         subject, path = change.subject, change.path
         if subject.startswith(SHEET):
             _check_id(subject.removeprefix(SHEET))
-            known = path in _SHEET_PATHS or (len(path) == 3 and path[:2] in _SHEET_PARTS)
             require(not path or document is not None, "It changes a sheet that is not there.")
-        else:
-            known = len(path) == 1 if subject == OPTIONS else subject.startswith(CALL) and not path
-        if not known:
-            raise Refusal(f"It changes {_field(change)}, which is nothing that an entry can change.")
+            require(len(path) in (0, 3) or None not in (change.before, change.after), "It leaves a sheet incomplete.")
         require(path or None in (change.before, change.after), "It replaces a whole sheet or call with another.")
-        if subject.startswith(SHEET) and not path and change.before is None and entry.verb not in REVERSALS:
-            require(subject.removeprefix(SHEET) not in self._sheets, "It makes a sheet with the id of an earlier one.")
 
     def _check_mark(self, entry: Entry, change: Change) -> None:
         match = _MARKED.fullmatch(change.subject)
@@ -142,43 +134,46 @@ class Audit:
         elif change.path == ("undone",):
             after = entry.number if entry.verb == "undo" else None
             sound = entry.verb in REVERSALS and entry.about == id and verb not in REVERSALS
-            sound = sound and _same(change.after, after)
+            sound = sound and change.after == after
         elif change.path == ("amended",):
-            number = values[0] if type(values[0]) is int and 0 < values[0] <= entry.number else 0
+            number = values[0] if 0 < values[0] <= entry.number else 0
             later = self._entries.get(self._ids[number])
             sound = verb in CHECKS and later is not None and (later.verb, later.about) == ("amend", id)
         else:
             known = [("revealed",), *(("taken", group) for group in self._entries[id].offered)]
             sound = change.path in known and values[0] is True
         if not sound:
-            raise Refusal(f"It marks {_field(change)} in a way that no entry can.")
+            raise Refusal(f"It marks {field_of(change)} in a way that no entry can.")
 
     def _check_document(self, subject: str, document: Any) -> None:
         key = subject.partition("/")[2]
         if subject == OPTIONS:
-            check_options(self._game, msgspec.convert(document, dict[str, str]))
+            check_options(self._game, document)
         elif document is None:
-            self._names.pop(key, None) if subject.startswith(SHEET) else self._calls.discard(key)
+            self._names.pop(subject, None)
+            self._calls.discard(subject)
         elif subject.startswith(SHEET):
             record = msgspec.convert(document, Record)
-            if (whole := msgspec.to_builtins(record)) != document:
-                refuse_strays(document, record)
-                raise Refusal(f"A sheet needs all of {names.listed([*whole, *whole['character']], 'and')}.")
             if record.owner:
                 _check_id(record.owner)
             check_character(self._game, record.character)
-            self._sheets[key], self._names[key] = record, names.fold(record.character.name)
+            self._sheets[key], self._names[subject] = record, names.fold(record.character.name)
         elif subject.startswith(CALL):
-            waiting = msgspec.convert(document, Waiting)
-            refuse_strays(document, waiting)
-            require(_same(document, msgspec.to_builtins(waiting)), "A call has a key that is better left out.")
-            call = self._entries.get(waiting.call)
-            require(call and call[:2] == (waiting.number, "ask"), "A call does not name the entry that made it.")
-            require(
-                waiting.check.first.who and key == f"{waiting.call}/{waiting.check.first.who}", "A call is misnamed."
-            )
-            self._check_action(waiting.check)
-            self._calls.add(key)
+            self._check_call(key, msgspec.convert(document, Waiting))
+            self._calls.add(subject)
+
+    def _check_call(self, key: str, waiting: Waiting) -> None:
+        if key in self._asked:
+            require(waiting == self._asked[key], "It brings back a call that is not the one that was made.")
+            return
+        call, check = self._entries.get(waiting.call), waiting.check
+        require(call and (call.number, call.verb) == (waiting.number, "ask"), "A call does not name its entry.")
+        require(check.first.who and key == f"{waiting.call}/{check.first.who}", "A call is misnamed.")
+        self._check_action(check)
+        for side in check.sides:
+            settled = settle(self._game, self._sheet(side.who).character if side.who else None, side)
+            require(settled == side, "A call does not name its stats and traits as the sheet does.")
+        self._asked[key] = waiting
 
     # What an entry says
 
@@ -239,22 +234,6 @@ class Audit:
 def _check_id(id: str) -> None:
     if not _ID.fullmatch(id):
         raise Refusal(f"{names.quote(id)} is no id. An id is _ and 12 hexadecimal digits.")
-
-
-def _is_time(text: str) -> bool:
-    try:
-        return bool(_TIME.fullmatch(text) and datetime.fromisoformat(text))
-    except ValueError:
-        return False
-
-
-def _same(one: object, other: object) -> bool:
-    """Equal as JSON, where 1, 1.0 and true are three things."""
-    return msgspec.json.encode(one, order="sorted") == msgspec.json.encode(other, order="sorted")
-
-
-def _field(change: Change) -> str:
-    return names.quote(".".join(change.path) or change.subject) + (f" of {change.subject[:60]}" if change.path else "")
 
 
 def _shown(value: object) -> str:

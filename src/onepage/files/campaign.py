@@ -10,7 +10,6 @@ import msgspec
 from msgspec import Raw, Struct
 
 from onepage import limits, names, typed
-from onepage.campaign.entries import Entry
 from onepage.campaign.state import Seat
 from onepage.errors import Refusal
 from onepage.files.audit import Audit, check_players
@@ -21,7 +20,7 @@ from onepage.table import GAMES, Home, Table
 
 Progress = Callable[[int, int], None]
 _KEYS = ("format", "name", "game", "players", "entries")
-_BATCH = 500
+_STRIDE = 500
 _BYTE = re.compile(r"JSON is malformed: (.*) \(byte (\d+)\)")
 
 
@@ -68,15 +67,16 @@ def import_campaign(
         check_players(players)
         place.now = 'at "entries"'
         entries, audit = Entries(parts["entries"]), Audit(game)
-        for number in range(1, len(entries) + 1):
-            place.now = f"entry {number}"
-            audit.take(entries.checked(number))
-            if progress and not number % _BATCH:
-                progress(number, 2 * len(entries))
+        place.now = "entry 1"
+        for entry in entries:
+            audit.take(entry)
+            place.now = f"entry {entry.number + 1}"
+            if progress and not entry.number % _STRIDE:
+                progress(entry.number, 2 * len(entries))
     with home.writing():
         table = home.new(name, game.key, rename=True)
         table.restore(players, [])
-        for batch in _batches(entries):
+        for batch in entries.batches():
             table.restore([], batch)
             if progress:
                 progress(len(entries) + batch[-1].number, 2 * len(entries))
@@ -111,17 +111,6 @@ def _game(key: str) -> Game:
     if not (found := names.exact(key[: limits.NAME], GAMES.items())):
         raise Refusal(f"This onepage plays {names.listed(GAMES, 'and')}, and no game called {names.quote(key)}.")
     return found[0]
-
-
-def _batches(entries: Entries) -> Iterator[list[Entry]]:
-    batch, size = [], 0
-    for number in range(1, len(entries) + 1):
-        entry, length = entries.read(number)
-        batch.append(entry)
-        size += length
-        if size > _BATCH * 2000 or len(batch) == _BATCH or number == len(entries):
-            yield batch
-            batch, size = [], 0
 
 
 class _Place:

@@ -11,17 +11,17 @@ from typing import Any
 import msgspec
 from msgspec import Raw, Struct
 
-from onepage import limits, typed
+from onepage import limits
 from onepage.campaign.entries import Entry
 from onepage.errors import Refusal
-from onepage.files.reading import MEGABYTE, unknown_key
+from onepage.files.reading import MEGABYTE
+from onepage.files.tidying import tidy
 
 _SHARED = ("action", "offers", "public")
 _LARGEST_ENTRY = 10 * MEGABYTE
 _LARGEST_LOG = 5 * limits.FILE_BYTES
-_ENTRY = msgspec.json.Decoder(Entry, strict=False)
 _FIELDS = msgspec.json.Decoder(dict[str, Raw])
-_ESCAPE = re.compile(r"\\(?:u[0-9a-f]{4}|.)")
+_POINTER = re.compile(rb'"?(\d{1,18})(?:\.0)?"?')
 _encode = msgspec.json.encode
 
 
@@ -50,32 +50,36 @@ class Entries:
                 raise Refusal(f"Entry {place} is numbered {each.number}. Entries count up from 1, with none left out.")
         self._raw = msgspec.json.decode(array, type=list[Raw])
         self._shared: dict[tuple[int, str], Raw] = {}
-        self._size = 0
 
     def __len__(self) -> int:
         return len(self._raw)
 
-    def read(self, number: int) -> tuple[Entry, int]:
-        """An entry that has been checked, and its size."""
-        entry = _ENTRY.decode(text := self._unpacked(number))
-        return _harmless(entry, _encode(entry)), len(text)
+    def batches(self) -> Iterator[list[Entry]]:
+        """All of them in order, about a megabyte at a time."""
+        batch, size = [], 0
+        for entry, length in self._sized():
+            batch.append(entry)
+            size += length
+            if size > MEGABYTE or entry.number == len(self):
+                yield batch
+                batch, size = [], 0
 
-    def checked(self, number: int) -> Entry:
-        """The entry, if it has the right keys and types."""
-        text = self._unpacked(number)
-        self._size += len(text)
-        if self._size > _LARGEST_LOG:
-            raise Refusal(f"Written out in full, an imported log may have {_LARGEST_LOG // MEGABYTE} MB.")
-        entry = _ENTRY.decode(text)
-        if (canonical := _encode(entry)) != text:
-            refuse_strays(msgspec.json.decode(text), entry)
-        return _harmless(entry, canonical)
+    def __iter__(self) -> Iterator[Entry]:
+        return (entry for entry, _ in self._sized())
+
+    def _sized(self) -> Iterator[tuple[Entry, int]]:
+        size = 0
+        for number in range(1, len(self) + 1):
+            size += len(text := self._unpacked(number))
+            if size > _LARGEST_LOG:
+                raise Refusal(f"Written out in full, an imported log may have {_LARGEST_LOG // MEGABYTE} MB.")
+            yield tidy(text), len(text)
 
     def _unpacked(self, number: int) -> bytes:
         fields = self._fields(number)
         for key in _SHARED:
-            if key in fields and len(fields[key]) < 20 and (digits := bytes(fields[key]).strip(b'"')).isdigit():
-                fields[key] = self._earlier(int(digits), key, number)
+            if key in fields and (pointer := _POINTER.fullmatch(fields[key])):
+                fields[key] = self._earlier(int(pointer[1]), key, number)
         return _encode(fields)
 
     def _earlier(self, number: int, key: str, before: int) -> Raw:
@@ -89,29 +93,3 @@ class Entries:
         if len(raw := self._raw[number - 1]) > _LARGEST_ENTRY:
             raise Refusal(f"One entry may have {_LARGEST_ENTRY // MEGABYTE} MB.")
         return _FIELDS.decode(raw)
-
-
-def refuse_strays(written: Any, read: Any) -> None:
-    """Refuse whatever was written that the records read from it have no place for."""
-    if isinstance(read, Struct) and isinstance(written, dict):
-        for key, value in written.items():
-            if key in read.__struct_fields__:
-                refuse_strays(value, getattr(read, key))
-            elif key != read.__struct_config__.tag_field:
-                raise unknown_key(key, read.__struct_fields__)
-    elif isinstance(read, Struct):
-        if len(written) > len(read.__struct_fields__):
-            raise Refusal(f"A list has more in it than its {', '.join(read.__struct_fields__)}.")
-    elif isinstance(read, dict):
-        for key, value in read.items():
-            refuse_strays(written[key], value)
-    elif isinstance(read, tuple):
-        for each in zip(written, read, strict=True):
-            refuse_strays(*each)
-
-
-def _harmless(entry: Entry, encoded: bytes) -> Entry:
-    """The entry with its text made safe to show, as typed text is."""
-    text = encoded.decode()
-    safe = typed.harmless(_ESCAPE.sub(lambda match: "\ufffd" if match[0][1] in "ubfr" else match[0], text))
-    return entry if safe == text else _ENTRY.decode(safe)

@@ -13,6 +13,11 @@ from onepage.files.reading import MEGABYTE, NOT_UTF8, line_at, refusal_at
 
 _DEEPEST = 3
 _PLACE = re.compile(r"(.*) \(at (?:(line \d+), column \d+|end of document)\)", re.DOTALL)
+# Text that is pasted from a chat or a web page brings spaces that TOML does not count as such. Strings keep theirs.
+_ODD_SPACE = re.compile(
+    r"""("{3}(?:[^\\]|\\[\s\S])*?(?:"{3,5}|\\?\Z)|'{3}[\s\S]*?(?:'{3,5}|\Z)|"(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?|#.*)"""
+    r"|[^\S\n\t ]|[\u200b\ufeff]"
+)
 # tomllib's time and memory grow with the square of the number of parts in a key.
 _ENDLESS_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.){0,100}+"|'[^'\n]{0,100}+')[ \t]*+){100}""")
 
@@ -56,7 +61,7 @@ def read_settings(data: bytes, filename: str) -> list[Setting]:
     if len(data) > MEGABYTE:
         raise refusal_at(filename, "", "A sheet file may have 1 MB, and this is larger.")
     try:
-        text = data.decode("utf-8-sig")
+        text = _ODD_SPACE.sub(lambda match: match[1] or " ", re.sub("\r\n?", "\n", data.decode("utf-8-sig")))
         if _ENDLESS_KEY.search(text):
             raise RecursionError
         found = list(_flattened(tomllib.loads(text), ()))

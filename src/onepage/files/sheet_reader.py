@@ -91,7 +91,7 @@ class _Draft:
     def take(self, setting: Setting) -> None:
         head, path = setting.head, setting.path
         if head in _HEADER:
-            self._once((head,), setting.text())
+            self._once(("file", head), setting.text())
         elif head not in _DEPTHS:
             self._plain(setting)
         elif len(path) == 1 and not setting.value:
