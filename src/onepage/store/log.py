@@ -14,7 +14,9 @@ from onepage.store.database import Database
 _ENTRY, _MARK = msgspec.json.Decoder(Entry), msgspec.json.Decoder(Mark)
 _UNMARKED = Mark()
 _LAST = 2**62
-_JOINED = "SELECT e.body, m.body FROM entries e LEFT JOIN marks m USING (tbl, number) WHERE e.tbl = ?"
+# Damage can turn a body into a number or into nothing. As text, that fails to decode like any other damage.
+_BODY = "ifnull(e.body, '') || ''"
+_JOINED = f"SELECT {_BODY}, m.body || '' FROM entries e LEFT JOIN marks m USING (tbl, number) WHERE e.tbl = ?"
 _STANDING = f"m.undone IS NULL AND e.verb NOT IN {REVERSALS}"
 
 
@@ -32,7 +34,9 @@ class Log:
         return self._database.value("SELECT max(number) FROM entries WHERE tbl = ?", self._table) or 0
 
     def documents(self) -> dict[str, Any]:
-        rows = self._database.rows("SELECT subject, body FROM documents WHERE tbl = ? ORDER BY rowid", self._table)
+        rows = self._database.rows(
+            f"SELECT subject, {_BODY} FROM documents e WHERE tbl = ? ORDER BY rowid", self._table
+        )
         return {subject: msgspec.json.decode(body) for subject, body in rows}
 
     def entry(self, ref: Ref) -> Logged | None:

@@ -71,7 +71,9 @@ class Shelf(Generic[T]):
             return [(key, self._decoder.decode(body)) for key, body in rows]
 
     def put(self, key: str, value: T) -> None:
-        self._database.rows("INSERT OR REPLACE INTO shelves VALUES (?, ?, ?)", self._name, key, to_json(value))
+        with self._database.transaction(write=True):
+            self._database.rows("INSERT OR REPLACE INTO shelves VALUES (?, ?, ?)", self._name, key, to_json(value))
 
     def remove(self, key: str) -> None:
-        self._database.rows("DELETE FROM shelves WHERE shelf = ? AND key = ?", self._name, key)
+        with self._database.transaction(write=True):
+            self._database.rows("DELETE FROM shelves WHERE shelf = ? AND key = ?", self._name, key)
