@@ -1,6 +1,5 @@
 """`demo`: a guided first scene, step by step on a terminal and straight through anywhere else."""
 
-import sys
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -92,7 +91,7 @@ def _lead(session: Session, table: Table, lesson: Lesson) -> None:
     _say(session, [*_prose(session, lesson.title, bold=True), *_prose(session, lesson.opening), ""])
     _say(session, grids.of_sheet(session, table.view().playing[0]))
     if session.interactive:
-        how = "Type each command, or press Enter to have it typed for you. Other commands work too, and quit leaves."
+        how = "Type each command, or just press Enter to run it. Other commands work too, and quit leaves."
         _say(session, ["", *_prose(session, how, dim=True)])
     for place, step in enumerate(lesson.steps):
         _say(session, _introduction(session, table, step, f"{place + 1}/{len(lesson.steps)}"))
@@ -118,7 +117,6 @@ def _ask(prompt: str) -> str | None:
     """None if the user wants to leave."""
     from prompt_toolkit import PromptSession
 
-    sys.stdout.flush()
     try:
         answer = PromptSession[str]().prompt(prompt).strip()
     except (EOFError, KeyboardInterrupt):
@@ -152,10 +150,12 @@ def _means(table: Table, line: str, step: Step) -> bool:
 
 
 def _ways_on(session: Session, table: Table) -> Iterator[str]:
-    ways = {} if session.switched else {f"use {quoted(table.name)}": "switch to this table"}
-    ways |= {"log": "read what happened", "create --random": "add someone new", "serve": "play in a browser"}
+    current = session.home.current()
+    ways = {"log": "read what happened", "create --random": "add someone new", "serve": "play in a browser"}
     ways[f"new NAME --game {table.game.key}"] = "start a campaign of your own"
     yield ""
     yield from _prose(session, f"The table is yours to keep, as {table.name}.")
+    if current is None or current.id != table.id:
+        yield f"  Switch to it first: {session.style(f'{session.prefix}use {quoted(table.name)}', fg='cyan')}"
     for way, purpose in ways.items():
-        yield f"  {session.style((session.prefix + way).ljust(30), fg='cyan')}  {purpose}"
+        yield f"  {session.style(session.prefix + way.ljust(max(map(len, ways))), fg='cyan')}  {purpose}"

@@ -53,13 +53,13 @@
 // Columns of about equal height, broken between rules and never just after a title.
 #let rules-in(count, rules, size) = layout(room => {
   set text(size)
-  set par(leading: 0.42em)
+  set par(leading: 0.4em)
   let gutter = 5mm
   let parts = ()
   for passage in rules.passages {
     for (index, (rule, mark)) in passage.rules.enumerate() {
-      parts.push(block(width: 100%, inset: (bottom: 0.62em), {
-        if index == 0 { block(inset: (top: 0.3em, bottom: 0.5em), caption(passage.title, size: 1.15em)) }
+      parts.push(block(width: 100%, inset: (bottom: 0.75em), {
+        if index == 0 { block(inset: (top: 0.2em, bottom: 0.55em), caption(passage.title, size: 1.15em)) }
         rule + text(fill: red, mark)
       }))
     }

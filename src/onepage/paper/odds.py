@@ -13,7 +13,7 @@ from onepage.rules.game import Game
 from onepage.rules.odds import percent
 from onepage.table import Loose
 
-_HARDER_BY = (-5, -2, 0, 2, 5, 10)
+_HARDER_BY = (-5, -2, 0, 2, 5, 8)
 
 
 class Figure(Struct, frozen=True):
@@ -54,11 +54,11 @@ def _band(engine: Loose, switch: Switch | None) -> list[Chart]:
     def wins(first: Attempt) -> list[Fraction]:
         return [engine.preview(Check(first, attempt(other))).success for other in game.bare_values]
 
-    each_way = switch.hint if switch else "with no modifier"
+    how, both = (f": {switch.hint}", f", {switch.label.lower()} on both sides") if switch else ("", "")
     return [
-        chart("Outcomes", f"% chance of each; {each_way}", [outcome.label for outcome in game.outcomes], outcomes),
+        chart("Outcomes", f"% chance of each{how}", [outcome.label for outcome in game.outcomes], outcomes),
         chart("Difficulty", "% chance to succeed", list(_variations(game, attempt(0))), successes),
-        chart("Contests", "% chance to win against each stat", [f"vs {value}" for value in game.bare_values], wins),
+        chart("Contests", f"% chance to win{both}", [f"vs {value}" for value in game.bare_values], wins),
     ]
 
 

@@ -52,7 +52,7 @@ class Page(Struct, frozen=True):
     remarks: list[str]
     points: str
     titles: list[str]
-    rows: list[list[Panel]]
+    rows: list[list[Panel | None]]
     tracks: list[Track]
     listings: list[Listing]
     notes: str
@@ -73,6 +73,7 @@ def _page(game: Game, sheet: Sheet, options: Options, blank: bool) -> Page:
     if not sheet.kind.grid:
         columns += [[] for _ in range(_BLANK_GRID - len(columns))]
     depth = max(_BLANK_GRID if blank and not sheet.kind.grid else 1, *map(len, columns))
+    spare = Panel() if sheet.kind.open else None
     titles = [column.title for column in sheet.grid]
     return Page(
         sheet.name,
@@ -80,7 +81,7 @@ def _page(game: Game, sheet: Sheet, options: Options, blank: bool) -> Page:
         [_budget(sheet.kind)] if blank else list(sheet.flags),
         str(sheet.points) if sheet.points and not blank else "",
         titles if any(titles) else [],
-        [[column[row] if row < len(column) else Panel() for column in columns] for row in range(depth)],
+        [[column[row] if row < len(column) else spare for column in columns] for row in range(depth)],
         [_track(meter, blank) for meter in sheet.loose_meters],
         _listings(sheet),
         next((cell.text for cell in sheet.extras if cell.box == NOTES), ""),
@@ -105,7 +106,7 @@ def _panel(engine: Loose, sheet: Sheet, cell: Cell, blank: bool) -> Panel:
         box.hint,
         text="" if blank else str(whole),
         roll="" if blank else _roll(engine, whole),
-        track=cell.meter and _track(cell.meter, blank),
+        track=_track(cell.meter, blank) if cell.meter else None,
         slot=next((slot.label for slot in sheet.kind.slots if slot.key == box.key), ""),
         traits=[_trait(trait) for trait in cell.traits],
     )
@@ -114,7 +115,7 @@ def _panel(engine: Loose, sheet: Sheet, cell: Cell, blank: bool) -> Panel:
 def _roll(engine: Loose, value: int) -> str:
     attempt = Attempt(values=(value,))
     needs = engine.game.check(None, attempt, engine.view().options).needs
-    return f"{needs}: {percent(engine.preview(Check(attempt)).success)}"
+    return f"{needs} · {percent(engine.preview(Check(attempt)).success)}"
 
 
 def _track(meter: Meter, blank: bool) -> Track:
@@ -137,5 +138,5 @@ def _listings(sheet: Sheet) -> list[Listing]:
             for slot in slots
         ),
         *(Listing(cell.box.label, cell.box.hint, [(cell.text, "")] if cell.text else []) for cell in texts),
-        Listing("Conditions", "", [(name, condition.detail) for name, condition in sheet.conditions.items()]),
+        Listing("Conditions", "and ticks left", [(name, each.detail) for name, each in sheet.conditions.items()]),
     ]

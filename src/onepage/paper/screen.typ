@@ -5,15 +5,15 @@
 #set page(paper: data.paper, flipped: true, margin: (x: 12mm, top: 11mm, bottom: 13mm), footer: colophon(data.rules))
 
 // A column's share of the width: room for a figure, or for the longest word of its head.
-#let shares(chart) = (3.5, ..chart.heads.map(head => calc.max(5, ..head.split().map(word => word.len() * 0.8))))
+#let shares(chart) = (4, ..chart.heads.map(head => calc.max(5, ..head.split().map(word => word.len() * 0.9))))
 
 #let drawn(chart) = {
-  block(inset: (bottom: 1.2mm), caption(chart.title) + h(2mm) + aside(chart.caption, size: 8pt))
+  stack(spacing: 1.2mm, caption(chart.title), aside(chart.caption, size: 8pt))
   set text(8.5pt)
   set par(leading: 0.35em)
   table(
     columns: shares(chart).map(share => share * 1fr),
-    rows: (7mm, auto),
+    rows: (7.5mm, auto),
     align: (_, row) => center + if row == 0 { bottom } else { horizon },
     inset: (x: 0pt, y: 1.35mm),
     stroke: (_, row) => (bottom: if row in (0, chart.rows.len()) { 0.7pt } else { 0.3pt + luma(200) }),
@@ -38,6 +38,6 @@
   v(4mm)
   grid(columns: band.map(chart => shares(chart).sum() * 1fr), column-gutter: 6mm, ..band.map(drawn))
 }
-#v(4mm)
+#v(5mm)
 #rules-in(4, data.rules, 8.6pt)
 #ruled()

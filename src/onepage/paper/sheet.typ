@@ -3,14 +3,13 @@
 #import "ink.typ": *
 #show: styled
 
-#let blank-line(height: 5.5mm) = block(width: 100%, height: height, stroke: (bottom: faint))
+#let blank-line(height: 6.5mm) = block(width: 100%, height: height, stroke: (bottom: faint))
 
 #let boxes(crossed, side, across) = grid(
   columns: (side,) * calc.min(across, crossed.len()),
   rows: side,
-  stroke: 0.5pt + luma(70),
-  ..crossed.enumerate().map(((index, gone)) => box(width: side, height: side, {
-    place(center + horizon, text(side * 0.45, fill: luma(125), str(index + 1)))
+  ..crossed.enumerate().map(((index, gone)) => box(width: side, height: side, stroke: 0.5pt + luma(70), {
+    place(center + horizon, text(side * 0.45, fill: luma(105), str(index + 1)))
     if gone {
       place(line(start: (12%, 12%), end: (88%, 88%), stroke: 0.9pt + red))
       place(line(start: (12%, 88%), end: (88%, 12%), stroke: 0.9pt + red))
@@ -18,7 +17,7 @@
   })),
 )
 
-#let item((name, detail)) = block(width: 100%, inset: (y: 1.3mm), stroke: (bottom: faint), {
+#let item((name, detail)) = block(width: 100%, inset: (top: 2.5mm, bottom: 1.45mm), stroke: (bottom: faint), {
   if detail.clusters().len() > 6 {
     written(name)
     block(inset: (top: 1.3mm), aside(detail))
@@ -36,26 +35,29 @@
 )
 
 #let stat(panel) = {
+  let roll = if panel.roll != "" { block(inset: (top: 1.4mm), text(8.5pt, panel.roll)) }
+  // Beside the score where a track needs the room below.
+  let beside = panel.track != none
   grid(
     columns: (1fr, auto),
     column-gutter: 2mm,
     {
       if panel.label == "" { blank-line(height: 8mm) } else { caption(written(panel.label), size: 13pt) }
       block(inset: (top: 1.6mm), aside(panel.hint))
+      if beside { roll }
     },
     score(panel.text),
   )
-  if panel.roll != "" { block(inset: (top: 1.2mm), text(8.5pt, panel.roll)) }
+  if not beside { roll }
+  panel.traits.map(item).join()
+  if panel.slot != "" and panel.traits == () {
+    blank-line() + block(inset: (top: 1mm), aside(panel.slot + " and its bonus"))
+  }
   let track = panel.track
   if track != none and track.crossed != () {
-    block(inset: (top: 2mm), breakable: false, boxes(track.crossed, 5.3mm, 10))
-  } else if track != none {
-    block(inset: (top: 2mm), text(9pt)[Now #track.text])
-  }
-  if panel.slot != "" {
-    v(1.5mm)
-    panel.traits.map(item).join()
-    if panel.traits == () { blank-line(height: 7mm) + block(inset: (top: 1mm), aside(panel.slot + " and its bonus")) }
+    block(inset: (top: 2.5mm), breakable: false, boxes(track.crossed, 5.5mm, 10))
+  } else if track != none and panel.text != "0" {
+    block(inset: (top: 2.5mm), text(9pt)[Now #track.text]) + blank-line(height: 1.5mm)
   }
 }
 
@@ -64,7 +66,7 @@
   h(1.5mm)
   aside(panel.hint)
   // The strut keeps room to write in, however little has been printed.
-  block(inset: (top: 2.5mm), grid(columns: (0pt, 1fr), block(height: 11mm), text(12pt, written(panel.text))))
+  block(inset: (top: 2.5mm), grid(columns: (0pt, 1fr), block(height: 13mm), text(12.5pt, written(panel.text))))
 }
 
 #let masthead(sheet) = {
@@ -88,6 +90,9 @@
   double-rule
 }
 
+#let drawn(panel) = if panel == none { [] } else if panel.stat { stat(panel) } else { words(panel) }
+#let long(panel) = panel != none and (panel.text.len() > 200 or panel.text.contains("\n") or panel.traits.len() > 3)
+
 #let the-grid(sheet) = table(
   columns: (1fr,) * sheet.rows.first().len(),
   inset: 2.8mm,
@@ -97,10 +102,11 @@
     inset: (top: 0mm, bottom: 2mm),
     text(15pt, weight: "bold", smallcaps(title)),
   )),
-  ..sheet.rows.flatten().map(panel => table.cell(
-    breakable: panel.text.len() > 200 or panel.traits.len() > 3,
-    if panel.stat { stat(panel) } else { words(panel) },
-  )),
+  ..for row in sheet.rows {
+    // One cell that may not break would hold its whole row together, even off the foot of the page.
+    let breakable = row.any(long)
+    row.map(panel => table.cell(breakable: breakable, drawn(panel)))
+  },
 )
 
 #let meters(tracks) = grid(
@@ -109,10 +115,9 @@
   ..tracks.map(track => block(breakable: false, width: 100%, {
     caption(track.label)
     h(2mm)
-    if track.text == "" { aside[out of] + box(width: 10mm, blank-line(height: 3mm)) } else { track.text }
+    if track.text == "" { aside[out of] + h(1mm) + box(width: 10mm, blank-line(height: 3mm)) } else { track.text }
     if track.crossed == () { blank-line(height: 8mm) } else {
-      let side = if track.crossed.len() > 10 { 5.8mm } else { 8mm }
-      block(inset: (top: 2mm), boxes(track.crossed, side, 15))
+      block(inset: (top: 2mm), boxes(track.crossed, if track.crossed.len() > 10 { 6.5mm } else { 8mm }, 10))
     }
   })),
 )
@@ -121,37 +126,47 @@
   columns: (1fr,) * calc.min(listings.len(), 4),
   gutter: 5mm,
   ..listings.map(listing => {
-    block(sticky: true, inset: (bottom: 1.2mm), caption(listing.label) + h(1.5mm) + box(aside(listing.hint, size: 7.5pt)))
-    text(10.5pt, listing.items.map(item).join())
+    block(sticky: true, stack(spacing: 1.4mm, caption(listing.label), aside(listing.hint)))
+    listing.items.map(item).join()
     for _ in range(calc.max(1, 2 - listing.items.len())) { blank-line() }
   }),
 )
 
+#let particulars(sheet) = {
+  masthead(sheet)
+  v(4mm)
+  the-grid(sheet)
+  if sheet.rows.flatten().any(panel => panel != none and panel.track != none) {
+    block(inset: (top: 1.6mm), aside[As points are lost, cross off boxes from the highest number down.])
+  }
+  if sheet.tracks != () { v(4.5mm) + meters(sheet.tracks) }
+  v(4.5mm)
+  lists(sheet.listings)
+  v(4.5mm)
+  block(sticky: sheet.notes != "", caption("Notes"))
+  if sheet.notes != "" { block(inset: (top: 2.2mm), written(sheet.notes)) }
+}
+
+#let small-print(rules, size) = block(breakable: false, inset: (top: 3mm), {
+  double-rule
+  v(2mm)
+  if rules.passages == () { data.pitch } else { rules-in(3, rules, size) }
+})
+
+#let margin = 13mm
+#let sizes = (8.4pt, 7.7pt, 7pt)
+
 #for (index, sheet) in data.pages.enumerate() {
   let start = label("sheet-" + str(index))
   let running-head = context if here().page() > locate(start).page() { aside(written(sheet.name + ", continued")) }
-  page(
-    paper: data.paper,
-    margin: (x: 14mm, top: 13mm, bottom: 14mm),
-    header: running-head,
-    footer: colophon(sheet.rules),
-    {
-      [#metadata(none)#start]
-      masthead(sheet)
-      v(4mm)
-      the-grid(sheet)
-      if sheet.tracks != () { v(4.5mm) + meters(sheet.tracks) }
-      v(4.5mm)
-      lists(sheet.listings)
-      v(4.5mm)
-      block(sticky: sheet.notes != "", caption("Notes"))
-      if sheet.notes != "" { block(inset: (top: 2.2mm), written(sheet.notes)) }
-      ruled()
-      block(breakable: false, inset: (top: 3mm), {
-        double-rule
-        v(2mm)
-        if sheet.rules.passages == () { data.pitch } else { rules-in(3, sheet.rules, 8.2pt) }
-      })
-    },
-  )
+  page(paper: data.paper, margin: margin, header: running-head, footer: colophon(sheet.rules), context {
+    // The rules shrink a little to keep a full sheet on one page. If that is not enough, the sheet runs on.
+    let height(body) = measure(body, width: page.width - 2 * margin).height
+    let room = page.height - 2 * margin - height(particulars(sheet))
+    let size = sizes.find(size => height(small-print(sheet.rules, size)) < room)
+    [#metadata(none)#start]
+    particulars(sheet)
+    ruled()
+    small-print(sheet.rules, if size == none { sizes.first() } else { size })
+  })
 }

@@ -8,7 +8,7 @@ from onepage.dice.sources import Source
 from onepage.rules.chance import share, shuffled
 from onepage.rules.character import Character, Values
 from onepage.rules.game import Game
-from onepage.rules.kind import Box, Slot
+from onepage.rules.kind import NAME, Box, Slot
 from onepage.rules.values import Target, fill, target_of, values_of
 
 _TRIES_AT_A_NAME = 30
@@ -19,15 +19,15 @@ def complete(
 ) -> Values:
     """`given` and the rest of a sheet, with a name that is not `taken`. `roll` settles what `make` would roll."""
     targets = [(_target(game, blank, key), value) for key, value in given]
-    known = tuple((target.key, value) for target, value in targets)
+    known = tuple((target.key, value) for target, value in targets if not _is_meter(target))
     # A meter may not fit until its stat has been chosen, so meters wait for the finished sheet.
     early = tuple(pair for pair, (target, _) in zip(given, targets, strict=True) if not _is_meter(target))
     character = fill(game, blank, early, dice, force=True)
     stats = _spend(game, character, targets, dice)
     character = fill(game, character, stats, dice, force=True)
     offered = game.invent(character, known, setting, dice)
-    filled = {"name", *(key for key, _ in known)}
-    flavour = tuple(pair for pair in offered if _target(game, character, pair[0]).key not in filled)
+    filled = {_place(NAME), *(_place(target) for target, _ in targets)}
+    flavour = tuple(pair for pair in offered if _place(_target(game, character, pair[0])) not in filled)
     values = (*given, *stats, *flavour)
     # Rolled even if unwanted, and before any second try at a name, so that neither changes the rest of a seed's sheet.
     rolled = _rolled(game, blank, values, dice)
@@ -41,6 +41,11 @@ def complete(
 
 def _target(game: Game, character: Character, key: str) -> Target:
     return target_of(game, character, key.strip(), force=True)[0]
+
+
+def _place(target: Target) -> tuple[str, str]:
+    """A stat, its current value and its traits share a key, and each is a place of its own."""
+    return target.key, target.type if isinstance(target, Box) else "slot"
 
 
 def _is_meter(target: Target) -> bool:

@@ -14,7 +14,7 @@ __all__ = ["SETTINGS", "invent"]
 
 
 def invent(view: TableView, create: Create, *, seed: str | None = None, setting: str = "", roll: bool = True) -> Create:
-    """`create` with whatever it lacks made up, and its name filled in. Nothing is stored.
+    """`create` with whatever it lacks made up. Nothing is stored.
 
     The same `seed` gives the same sheet, but for a name that is taken. Without `roll`, bonuses and money are left to
     be rolled when the action is done, as real dice need.
