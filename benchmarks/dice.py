@@ -21,8 +21,20 @@ IMPORTS = {
     "dyce": "from dyce import H, P, explode_n",
     "d20": "from d20 import roll",
 }
-COLD = "from time import thread_time as now\n{}\nstart = now()\nmean = {}\nprint(now() - start, float(mean))"
-REPEATED = "import time, timeit\n{}\nprint(timeit.timeit({!r}, timer=time.thread_time, number=3000, globals=globals()) / 3000, 0)"
+# Collecting first, for every entrant, keeps the garbage of its imports from being charged to its call.
+COLD = """
+import gc, time
+{}
+gc.collect()
+start = time.thread_time()
+mean = {}
+print(time.thread_time() - start, float(mean))
+"""
+REPEATED = """
+import time, timeit
+{}
+print(timeit.timeit({!r}, timer=time.thread_time, number=3000, globals=globals()) / 3000, 0)
+"""
 
 
 def total(number, sides):
