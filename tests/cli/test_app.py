@@ -185,3 +185,8 @@ def test_a_third_game_plays_with_no_change_to_the_command_line(cli, duel):
     assert cli("undo")["stats"]["wit"] == 1
     for line in ("", "show", "log", "luck", "option", "rules", "ladder ann wit", "advance ann --odds", "rest all"):
         assert cli.text(line)
+
+
+def test_odds_with_no_end_say_so(cli):
+    assert cli.text("roll 10-1d6! --odds").startswith("10 - 1d6!: from no limit to 9, mean 5.8\n")
+    assert (cli("roll 10-1d6! --odds")["min"], cli("roll 1d6! --odds")["max"]) == (None, None)

@@ -106,9 +106,9 @@ def of_chances(session: Session, chances: Chances) -> Iterator[str]:
 
 
 def of_distribution(session: Session, odds: "Distribution") -> Iterator[str]:
-    most = "no limit" if odds.max is None else f"{odds.max:,}"
+    least, most = ("no limit" if end is None else f"{end:,}" for end in (odds.min, odds.max))
     mean = f"{float(odds.mean):,.3f}".rstrip("0").rstrip(".")
-    yield from map(session.style, wrapped(f"{odds.expression}: from {odds.min:,} to {most}, mean {mean}"))
+    yield from map(session.style, wrapped(f"{odds.expression}: from {least} to {most}, mean {mean}"))
     rows = odds.rows(most=30)
     labels = [str(row.low) if row.low == row.high else f"{row.low} to {row.high}" for row in rows]
     drawn = [

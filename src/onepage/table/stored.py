@@ -95,6 +95,16 @@ class Table:
         with self._database.transaction():
             return table_view(self.name, self._state(seat), seat)
 
+    def views(self, seats: Sequence[Seat], *, after: int) -> list[tuple[TableView, list[EntryView]]]:
+        """Each seat's view, with the entries that it sees past `after`, from one reading of the table."""
+        with self._database.transaction():
+            state = self._state(GM)
+            page = self._log.page(public=False, after=after, before=None, limit=0)
+        return [
+            (table_view(self.name, state, seat), [view for each in page if (view := entry_view(each, state, seat))])
+            for seat in seats
+        ]
+
     def view_as_rolled(self, entry: actions.Ref | None, seat: Seat = GM) -> TableView:
         """The table whose names an amendment of that check, or of the last, may use."""
         with self._turn(seat) as turn:
