@@ -113,9 +113,9 @@ def test_overspending_is_still_refused_unless_forced():
 
 
 def test_a_misspelt_key_is_refused_and_not_invented_round():
-    with pytest.raises(Refusal, match="(?i)did you mean athletics"):
+    with pytest.raises(Refusal, match=r"(?i)did you mean athletics"):
         made("abc", values="atletics=3")
-    with pytest.raises(Refusal, match="(?i)did you mean engines"):
+    with pytest.raises(Refusal, match=r"(?i)did you mean engines"):
         made("abc", "ship", values="engnes=3")
 
 

@@ -73,7 +73,7 @@ def _page(game: Game, sheet: Sheet, options: Options, blank: bool) -> Page:
     if not sheet.kind.grid:
         columns += [[] for _ in range(_BLANK_GRID - len(columns))]
     depth = max(_BLANK_GRID if blank and not sheet.kind.grid else 1, *map(len, columns))
-    spare = Panel() if sheet.kind.open else None
+    spare = _spare(game, sheet.kind) if sheet.kind.open else None
     titles = [column.title for column in sheet.grid]
     return Page(
         sheet.name,
@@ -87,6 +87,12 @@ def _page(game: Game, sheet: Sheet, options: Options, blank: bool) -> Page:
         next((cell.text for cell in sheet.extras if cell.box == NOTES), ""),
         brief(game, sheet.kind, options),
     )
+
+
+def _spare(game: Game, kind: Kind) -> Panel:
+    """Room for a stat of one's own, with a track if the game would give it one."""
+    trial = game.blank(kind, game.default_options()).with_stat("spare", 1)
+    return Panel(track=next((_track(meter, True) for meter in game.meters(trial) if meter.key == "spare"), None))
 
 
 def _budget(kind: Kind) -> str:
