@@ -14,7 +14,18 @@ from onepage.campaign.state import Seat
 from onepage.errors import Refusal
 from onepage.files.audit import Audit, check_players
 from onepage.files.packing import Entries, packed
-from onepage.files.reading import FORMAT, NOT_UTF8, check_format, check_size, line_at, refusal_at, unknown_key
+from onepage.files.reading import (
+    FORMAT,
+    MEGABYTE,
+    NOT_UTF8,
+    check_format,
+    check_size,
+    line_at,
+    mismatch,
+    refusal_at,
+    unknown_key,
+)
+from onepage.files.soundness import require
 from onepage.rules.game import Game
 from onepage.table import GAMES, Home, Table
 
@@ -100,6 +111,8 @@ def _parts(data: bytes) -> dict[str, Raw]:
     if missing := [key for key in _KEYS if key not in parts]:
         raise Refusal(f"This is no campaign file, or not a whole one: it lacks {names.listed(missing, 'and')}.")
     check_format(_short(parts["format"]))
+    for key in _KEYS[:-1]:
+        require(len(parts[key]) <= MEGABYTE, f'Its "{key}" is far too long.')
     return parts
 
 
@@ -127,7 +140,7 @@ def _reading(filename: str, data: bytes) -> Iterator[_Place]:
         raise refusal_at(filename, place.now, refusal) from refusal
     except msgspec.ValidationError as error:
         cause = error.__cause__ if isinstance(error.__cause__, Refusal) else None
-        problem = cause or f"{str(error)[:300].replace('`$.', '`').replace('`', chr(34))}."
+        problem = cause or mismatch(error)
         raise refusal_at(filename, place.now, problem) from error
     except msgspec.DecodeError as error:
         if place.now or not (match := _BYTE.fullmatch(str(error))):

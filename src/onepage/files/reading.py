@@ -33,9 +33,14 @@ def check_format(given: object) -> None:
 
 def unknown_key(key: str, known: Iterable[str], otherwise: str = "") -> Refusal:
     known = list(dict.fromkeys(known))
-    close = names.nearest(key, known, cutoff=0.6)
+    close = names.nearest(key[: limits.NAME], known, cutoff=0.6)
     hint = f"Did you mean {close}?" if close else otherwise or (f"Try {names.listed(known)}." if known else "")
     return Refusal(f"There is no key called {names.quote(key)} here. {hint}".strip())
+
+
+def mismatch(error: Exception) -> str:
+    """What msgspec says of a value of the wrong type, as a sentence."""
+    return str(error)[:300].replace("`$.", "`").replace("`", '"') + "."
 
 
 def refusal_at(filename: str, place: str, problem: object) -> Refusal:

@@ -19,7 +19,7 @@ _ODD_SPACE = re.compile(
     r"|[^\S\n\t ]|[\u200b\ufeff]"
 )
 # tomllib's time and memory grow with the square of the number of parts in a key.
-_ENDLESS_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.){0,100}+"|'[^'\n]{0,100}+')[ \t]*+){100}""")
+_DOTTED_PARTS = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.){0,100}+"|'[^'\n]{0,100}+')[ \t]*+)++""")
 
 
 class Setting(Struct, frozen=True):
@@ -62,7 +62,7 @@ def read_settings(data: bytes, filename: str) -> list[Setting]:
         raise refusal_at(filename, "", "A sheet file may have 1 MB, and this is larger.")
     try:
         text = _ODD_SPACE.sub(lambda match: match[1] or " ", re.sub("\r\n?", "\n", data.decode("utf-8-sig")))
-        if _ENDLESS_KEY.search(text):
+        if any(parts.count(".") > limits.NAME for parts in _DOTTED_PARTS.findall(text)):
             raise RecursionError
         found = list(_flattened(tomllib.loads(text), ()))
     except UnicodeDecodeError as error:

@@ -64,8 +64,8 @@ def _subtitle(view: TableView) -> str:
 
 def _described(view: TableView, sheet: SheetView) -> str:
     states = [*wording.states(sheet), *wording.conditions(sheet)]
-    player = f", played by {sheet.owner.name}" if sheet.owner and sheet.owner.name != sheet.name else ""
-    state = f" ({', '.join(states)})" if states else ""
+    player = f" (played by {sheet.owner.name})" if sheet.owner and sheet.owner.name != sheet.name else ""
+    state = f"; {', '.join(states)}" if states else ""
     return f"{player}, {summary(view.game, sheet.character)}{state}."
 
 

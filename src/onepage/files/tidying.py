@@ -13,7 +13,7 @@ from onepage.campaign.changes import Change
 from onepage.campaign.entries import Entry
 from onepage.campaign.state import CALL, MARK, OPTIONS, SHEET, Record, Waiting
 from onepage.errors import Refusal
-from onepage.files.reading import unknown_key
+from onepage.files.reading import mismatch, unknown_key
 from onepage.rules.character import Condition, Trait
 
 _ENTRY = msgspec.json.Decoder(Entry, strict=False)
@@ -76,7 +76,10 @@ def _typed(change: Change) -> Change:
     key = ("".join(change.subject.partition("/")[:2]), *change.path)
     if (type := _FIELDS.get(key) or _FIELDS.get((*key[:-1], _ANY))) is None:
         raise Refusal(f"It changes {field_of(change)}, which is nothing that an entry can change.")
-    return Change(change.subject, change.path, _as(type, change.before), _as(type, change.after))
+    try:
+        return Change(change.subject, change.path, _as(type, change.before), _as(type, change.after))
+    except msgspec.ValidationError as error:
+        raise Refusal(f"In its change to {field_of(change)}: {mismatch(error)}") from error
 
 
 def _as(wanted: type, value: Any) -> Any:
