@@ -3,9 +3,11 @@
 import re
 import threading
 import time
+from contextlib import suppress
 
 import httpx
 from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import Error as PageError
 from playwright.sync_api import expect
 from websockets.sync.client import connect
 
@@ -16,6 +18,11 @@ from onepage.web.visit import Site
 PATIENCE = 20
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 LAPTOP = {"viewport": {"width": 1366, "height": 768}}
+_SETTLED = """async () => {
+  const busy = () => document.readyState != "complete" || document.querySelector("[aria-busy], [data-line=connecting]");
+  for (let tries = 0; tries < 100 && busy(); tries++) await new Promise((resume) => setTimeout(resume, 10));
+  return !busy();
+}"""
 expect.set_options(timeout=PATIENCE * 1000)
 
 
@@ -45,10 +52,10 @@ class Served:
     def link(self, table, holder="gm"):
         return self.site.link(table.token(holder))
 
-    def do(self, link, verb, **fields):
+    def do(self, link, verb, /, **fields):
         return self.http.post(f"{link}/do/{verb}", data=fields)
 
-    def panel(self, link, name, **fields):
+    def panel(self, link, name, /, **fields):
         return self.http.post(f"{link}/panel/{name}", data=fields)
 
     def socket(self, link, **options):
@@ -69,11 +76,11 @@ class Person:
         self.context = browser.new_context(**{"reduced_motion": "reduce", **screen, **options})
         self.context.set_default_timeout(PATIENCE * 1000)
         self.page = page = self.context.new_page()
-        self.faults, self.taps, self._last_tap = [], 0, 0
-        origin = re.match("http://[^/]+", link)[0]
+        self.faults, self.taps, self._acted = [], 0, 0
+        self._origin = re.match("http://[^/]+", link)[0]
         page.on("pageerror", lambda error: self.faults.append(str(error)))
         page.on("console", lambda line: "Content Security Policy" in line.text and self.faults.append(line.text))
-        page.on("request", lambda request: request.url.startswith(origin) or self.faults.append(request.url))
+        page.on("request", self._note)
         page.on("response", lambda response: response.status == 500 and self.faults.append(response.url))
         page.on("dialog", lambda question: question.accept())
         self.panel, self.newest = page.locator("#panel"), page.locator(".entry").first
@@ -81,25 +88,32 @@ class Person:
         self.notices, self.log = page.locator("#notices"), page.locator("#entries")
         self.visit(link)
 
+    def _note(self, request):
+        if not request.url.startswith(self._origin):
+            self.faults.append(request.url)
+        if re.search("/(do|import)/", request.url):
+            self._acted = time.monotonic()
+
     def visit(self, link):
         self.page.goto(link)
         self.settle()
 
     def settle(self):
-        expect(self.page.locator("[aria-busy], [data-line=connecting]")).to_have_count(0)
+        """Wait for whatever the page is doing, through any move to another page."""
+        deadline = time.monotonic() + PATIENCE
+        while True:
+            with suppress(PageError):
+                if self.page.evaluate(_SETTLED):
+                    return
+            assert time.monotonic() < deadline, "the page stayed busy"
 
     def _scope(self, within):
         return within or (self.panel if self.panel.is_visible() else self.page)
 
     def press(self, control):
-        control.scroll_into_view_if_needed()
-        # The page takes two quick taps in one place for a double tap.
-        box, (then, x, y) = control.bounding_box(), self._last_tap or (0, 0, 0)
-        here = (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-        if abs(here[0] - x) < 40 and abs(here[1] - y) < 40:
-            time.sleep(max(0, then + 0.4 - time.monotonic()))
+        # A tap that follows an action too closely would count as a double tap.
+        time.sleep(max(0, self._acted + 0.35 - time.monotonic()))
         control.click()
-        self._last_tap = (time.monotonic(), *here)
         self.taps += 1
         self.settle()
 
@@ -147,6 +161,8 @@ class Person:
 
     def violations(self):
         """What axe finds, and anything that makes the page scroll sideways."""
-        found = Axe().run(self.page).response["violations"]
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(Axe().axe_script)
+        found = self.page.evaluate("axe.run({resultTypes: ['violations']}).then((results) => results.violations)")
         too_wide = self.page.evaluate("document.documentElement.scrollWidth > document.documentElement.clientWidth")
         return [(each["id"], [node["html"] for node in each["nodes"]]) for each in found] + ["too wide"] * too_wide

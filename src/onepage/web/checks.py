@@ -12,6 +12,7 @@ from onepage.campaign.views import SheetView, TableView
 from onepage.errors import Refusal, Unknown
 from onepage.rules.check import Attempt
 from onepage.rules.sheet import Listed
+from onepage.web.markup import across
 from onepage.web.visit import Form, Visit
 
 BARE = "number"
@@ -97,8 +98,8 @@ def _side(view: TableView, attempt: Attempt) -> Side:
     sheets = [each for each in view.playing if (each.in_party if party else each.id == attempt.who)]
     if not sheets:
         raise Unknown("The party is empty so far." if party else "That sheet is no longer in play.")
-    one = sheets[0]
-    stats = [(box.key, box.label, None if party else one.sheet.stats[box.key]) for box in game.stats(one.character)]
+    cells = [cell for row in across(sheets[0].sheet) for cell in row if cell and cell.value is not None]
+    stats = [(cell.box.key, cell.box.label, None if party else cell.value) for cell in cells]
     traits = {trait.name: trait for each in sheets for trait in each.sheet.traits if trait.bonus}
     conditions = {name: None for each in sheets for name, held in each.character.conditions.items() if held.kind}
     return Side(_fitted(attempt, sheets, attempt.who), stats, list(traits.values()), list(conditions))

@@ -3,16 +3,17 @@
 A push is worked out from the seat's own views alone, so an action that the seat cannot see sends it nothing.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
-import msgspec
 from msgspec import Struct
+from msgspec.json import encode
 
 from onepage import demo
-from onepage.campaign.views import EntryView, TableView
+from onepage.campaign.views import EntryView, SheetView, TableView
 from onepage.errors import Unknown
+from onepage.rules.odds import percent
 from onepage.table import JOIN
 from onepage.web.markup import macros
 from onepage.web.visit import Visit
@@ -31,16 +32,11 @@ class Board(Struct, frozen=True):
     """All of a table's page but the log."""
 
     view: TableView
-    invitation: str
-    shared: bool
-    lesson: "demo.Progress | None"
-
-
-class Push(Struct, omit_defaults=True):
-    parts: list[str] = []
-    """Elements to bring up to date, where the page has one with that id."""
-    entries: list[str] = []
-    """New entries, oldest first."""
+    invitation: str = ""
+    shared: bool = False
+    lesson: demo.Progress | None = None
+    chance: str = ""
+    """Of the lesson's next step, if that is a check."""
 
 
 def log_page(visit: Visit, before: str | None = None) -> LogPage:
@@ -48,63 +44,87 @@ def log_page(visit: Visit, before: str | None = None) -> LogPage:
     return LogPage(entries[:PAGE], len(entries) > PAGE)
 
 
-def board_of(visit: Visit) -> Board:
-    site, table = visit.site, visit.table
+def board_of(visit: Visit, view: TableView) -> Board:
     if not visit.seat.is_gm:
-        return Board(table.view(visit.seat), "", site.shared, None)
-    return Board(table.view(), site.link(table.token(JOIN)), site.shared, demo.progress(site.home, table))
+        return Board(view)
+    site, table = visit.site, visit.table
+    lesson = demo.progress(site.home, table)
+    odds = lesson and lesson.upcoming and demo.chances(table, lesson.upcoming)
+    chance = f"{percent(odds.success)} to {'win' if odds.contest else 'succeed'}" if odds else ""
+    return Board(view, site.link(table.token(JOIN)), site.shared, lesson, chance)
+
+
+class Drawings:
+    """Most seats see most things alike. Within one round of pushes, each distinct view is drawn once."""
+
+    def __init__(self) -> None:
+        self._drawn: dict[Hashable, str] = {}
+
+    def entry(self, view: EntryView) -> str:
+        draw, telling = macros("log"), view.telling
+        return self._once(encode(view), draw.entry, view, self._once(encode(telling), draw.told, telling))
+
+    def sheet(self, view: SheetView, role: str) -> tuple[str, str]:
+        draw, may_claim = macros("board"), role == "player" and not view.mine
+        card = self._once((view.id, view.mine), draw.card, view)
+        return card, self._once((view.id, view.mine, may_claim), draw.sheet, view, may_claim)
+
+    def _once(self, key: Hashable, draw: Callable[..., str], *arguments: object) -> str:
+        if key not in self._drawn:
+            self._drawn[key] = draw(*arguments)
+        return self._drawn[key]
 
 
 class Feed:
-    """Remembers a fingerprint of each part that a screen has been sent, and its place in the log."""
+    """Remembers a fingerprint of each part that a screen has been sent."""
 
     def __init__(self, visit: Visit) -> None:
-        self.visit = visit
-        self._head = 0
+        self._visit = visit
         self._sent: dict[str, int] = {}
 
-    def update(self, head: int) -> str | None:
-        """The push that takes the screen as far as entry `head`, if it needs one. Call it while reading one moment."""
-        visit, board = self.visit, board_of(self.visit)
+    def update(self, view: TableView, new: list[EntryView], drawings: Drawings) -> str | None:
+        """The push that the screen needs, if any. Call it while reading the moment that `view` is of."""
+        visit, board = self._visit, board_of(self._visit, view)
         before, self._sent = self._sent, _fingerprints(board)
         changed = {part for part, fingerprint in self._sent.items() if before.get(part) != fingerprint}
-        new = [] if "layout" in changed else visit.table.log(visit.seat, after=self._head, limit=PAGE + 1)
-        self._head = head
-        touched = [each for entry in new for each in self._touched_by(entry)]
-        if len(new) > PAGE or any(entry.verb == "reveal" for entry in (*new, *touched)):
-            changed.add("layout")
-        push = _whole(visit, board) if "layout" in changed else _changes(board, changed, new, touched)
-        return msgspec.json.encode(push).decode() if push.parts or push.entries else None
+        parts = list(_parts(board, changed, drawings))
+        touched = [each for entry in new[:PAGE] for each in self._touched_by(entry)]
+        # A reveal puts an entry into the middle of a player's log, and undoing it takes that out again.
+        reordered = not visit.seat.is_gm and any(entry.verb == "reveal" for entry in (*new, *touched))
+        if not before or reordered or len(new) > PAGE:
+            return _push([*parts, macros("log").entries(log_page(visit))], [])
+        if "layout" in changed:
+            touched += (entry for entry in log_page(visit).entries if entry.offers)
+        return _push([*parts, *map(drawings.entry, touched)], map(drawings.entry, new))
 
     def _touched_by(self, entry: EntryView) -> Iterator[EntryView]:
         """The earlier entries that this one strikes out, brings back or takes an offer from, if the seat sees them."""
-        table = self.visit.table
-        about = table.entry(entry.id).about if entry.verb == "take" else entry.about
-        while about:
-            with suppress(Unknown):
-                yield table.entry(about, self.visit.seat)
-            about = table.entry(about).about
+        with suppress(Unknown):
+            while entry.about:
+                yield (entry := self._visit.table.entry(entry.about, self._visit.seat))
 
 
 def _fingerprints(board: Board) -> dict[str, int]:
     view = board.view
     places = [(each.id, each.name, each.hidden, each.retired, each.owner) for each in view.sheets]
-    parts: dict[str, Any] = {each.id: each.character for each in view.playing}
-    parts |= {"layout": (places, view.players, board.invitation), "calls": view.calls, "lesson": board.lesson}
-    return {part: hash(msgspec.json.encode(content)) for part, content in parts.items()}
+    parts: dict[str, Any] = {each.id: each.character for each in view.sheets if not each.retired}
+    parts |= {"layout": (places, board.invitation), "notices": (view.calls, board.lesson, board.chance)}
+    return {part: hash(encode(content)) for part, content in parts.items()}
 
 
-def _whole(visit: Visit, board: Board) -> Push:
-    draw, log = macros("board"), macros("log").entries(log_page(visit))
-    return Push([str(part) for part in (draw.notices(board), draw.company(board.view), draw.stage(board), log)])
-
-
-def _changes(board: Board, changed: set[str], new: list[EntryView], touched: list[EntryView]) -> Push:
-    draw, entry = macros("board"), macros("log").entry
-    parts = [entry(each) for each in touched]
-    if changed & {"calls", "lesson"}:
-        parts.append(draw.notices(board))
+def _parts(board: Board, changed: set[str], drawings: Drawings) -> Iterator[str]:
+    draw = macros("board")
+    if "notices" in changed:
+        yield draw.notices(board)
+    if "layout" in changed:
+        yield from (draw.company(board.view), draw.stage(board))
+        return
     for each in board.view.sheets:
         if each.id in changed:
-            parts += (draw.card(each), draw.sheet(each, board.view))
-    return Push([str(part) for part in parts], [str(entry(each)) for each in new])
+            yield from drawings.sheet(each, board.view.seat.role)
+
+
+def _push(parts: Iterable[str], entries: Iterable[str]) -> str | None:
+    """`parts` replace the elements with their ids, where a page has those. `entries` are new, and oldest first."""
+    push = {"parts": list(map(str, parts)), "entries": list(map(str, entries))}
+    return encode(push).decode() if any(push.values()) else None

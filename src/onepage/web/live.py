@@ -10,7 +10,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from onepage.errors import StorageError
 from onepage.table import WATCH, Home, Table
 from onepage.web import guard
-from onepage.web.feed import Feed
+from onepage.web.feed import Drawings, Feed
 from onepage.web.visit import Visit
 
 ENDED, CROWDED, BEHIND = 4401, 4429, 4408
@@ -58,6 +58,7 @@ class Room:
     def __init__(self, home: Home, table: Table) -> None:
         self.screens: set[Screen] = set()
         self._home, self._table = home, table
+        self._head: int | None = None
         self._due = False
         self._round: asyncio.Task[None] | None = None
 
@@ -83,7 +84,11 @@ class Room:
     def _work_out(self, screens: list[Screen]) -> list[str | int | None]:
         with self._home.reading():
             head, seated = self._table.head(), {seat.id for seat in self._table.players()}
-            return [each.feed.update(head) if self._admits(each.visit, seated) else ENDED for each in screens]
+            admitted = [each for each in screens if self._admits(each.visit, seated)]
+            after, self._head = head if self._head is None else self._head, head
+            views, drawings = self._table.views([each.visit.seat for each in admitted], after=after), Drawings()
+            pushes = {each: each.feed.update(*seen, drawings) for each, seen in zip(admitted, views, strict=True)}
+        return [pushes.get(each, ENDED) for each in screens]
 
     def _admits(self, visit: Visit, seated: set[str]) -> bool:
         if visit.seat.role == "player" and visit.seat.id not in seated:

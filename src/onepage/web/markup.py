@@ -14,6 +14,7 @@ from onepage import limits, typed
 from onepage.campaign.actions import ALL
 from onepage.phrases import wording
 from onepage.rules.odds import percent
+from onepage.rules.sheet import Cell, Sheet
 
 
 @lru_cache(maxsize=256)
@@ -21,6 +22,11 @@ def _qr_code(link: str) -> Markup:
     # A fixed mask saves trying all eight, which takes longer than the rest of a page.
     code = segno.make(link, error="m", mask=2, micro=False)
     return Markup(code.svg_inline(omitsize=True, border=3, dark="#000", light="#fff", svgclass="qr", lineclass=None))
+
+
+def across(sheet: Sheet) -> list[tuple[Cell | None, ...]]:
+    """The grid by rows, which is the order that a page is read and tabbed through in."""
+    return list(zip_longest(*(column.cells for column in sheet.grid)))
 
 
 def _signed(number: int) -> str:
@@ -42,7 +48,9 @@ _environment.globals |= {
     "wording": wording,
     "counted": typed.counted,
     "fields": lambda **fields: urlencode(fields),
-    "across": lambda grid: zip_longest(*(column.cells for column in grid)),
+    "across": across,
+    # For small macros that every push calls with the same few arguments. Typed, since markup equals its own text.
+    "remembered": lru_cache(maxsize=1024, typed=True),
 }
 
 

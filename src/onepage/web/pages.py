@@ -23,7 +23,7 @@ def page(visit: Visit, cookies: Mapping[str, str], secure: bool) -> Response:
         # Issuing a link is a write, which must not begin inside the reading of one moment.
         visit.table.token(JOIN)
     with visit.site.home.reading():
-        board, log = board_of(visit), log_page(visit)
+        board, log = board_of(visit, visit.table.view(visit.seat)), log_page(visit)
     response = HTMLResponse(render("table", visit=visit, board=board, log=log))
     if visit.seat.role == "player":
         response.set_cookie(_cookie(visit.table), visit.token, _A_YEAR, path="/t/", secure=secure, httponly=True)

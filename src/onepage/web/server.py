@@ -21,11 +21,14 @@ _VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "vethernet", "
 
 def listen(port: int, *, share: bool) -> socket.socket:
     try:
-        return socket.create_server(("0.0.0.0" if share else LOOPBACK, port), backlog=2048)
+        listener = socket.create_server(("0.0.0.0" if share else LOOPBACK, port), backlog=2048)
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise Refusal(f"Port {port} is in use, perhaps by another onepage. Stop that, or give --port.") from None
         raise Refusal(f"Port {port} cannot be used: {error.strerror}. Give another with --port.") from None
+    # Connections inherit this. Without it, an answer's body waits 40 ms for its head to be acknowledged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+    return listener
 
 
 def local_addresses() -> list[str]:

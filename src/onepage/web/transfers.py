@@ -29,15 +29,15 @@ def _printed(visit: Visit, form: Form) -> File:
     if not sheets:
         raise Refusal("The party is empty so far. Print a blank sheet instead.")
     name = sheets[0].name if form["who"] else view.name
-    return f"{name}.pdf", paper.sheets(view.game, [each.sheet for each in sheets], _size(form))
+    return f"{name}.pdf", paper.sheets(view.game, [each.sheet for each in sheets], _size(form), options=view.options)
 
 
 def _blank(visit: Visit, form: Form) -> File:
     from onepage import paper
 
-    game = visit.table.game
-    kind = game.kind(form["kind"])
-    return f"{game.title} {kind.label}.pdf", paper.blank(game, kind, _size(form))
+    view = visit.table.view(visit.seat)
+    kind = view.game.kind(form["kind"])
+    return f"{view.game.title} {kind.label}.pdf", paper.blank(view.game, kind, _size(form), options=view.options)
 
 
 def _screen(visit: Visit, form: Form) -> File:

@@ -63,6 +63,7 @@ _FROM_THE_FORM: dict[str, Callable[[Form], actions.Action]] = {
 }
 _FROM_THE_TABLE_TOO: dict[str, Callable[[Visit, Form], actions.Action]] = {
     "again": _again,
+    "claim": lambda visit, form: actions.Hand(form["who"], visit.seat.id),
     "create": lambda visit, form: builder.create_of(form, visit.table.game),
     "extra": lambda visit, form: builder.extra_of(form, visit.table.game),
     "edit": lambda visit, form: builder.edit_of(form, visit.table.view(visit.seat)),

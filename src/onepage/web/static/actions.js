@@ -36,7 +36,11 @@ async function carryOut(control, work) {
   busy(control, true);
   try {
     const reply = await work();
-    if (reply.go) return location.assign(reply.go);
+    if (reply.go) {
+      location.assign(reply.go);
+      // It stays busy while the next page loads, or another press would take another seat.
+      await new Promise((back) => addEventListener("pageshow", back, { once: true }));
+    }
     if (from && from === panel.current()) await (stays ? panel.redraw() : panel.close());
     if (reply.show) showSheet(reply.show);
     if (reply.say) say(reply.say);

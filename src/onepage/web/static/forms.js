@@ -50,7 +50,7 @@ export function countPoints() {
   }
 }
 
-/** Of chips marked as alone, such as ABC's Abilities, switching one on switches the others off. */
+/** Of chips marked as alone, switching one on switches the others off. */
 export function noteChange(input) {
   input.toggleAttribute("data-set", true);
   if (input.checked && input.closest("[data-alone]")) {
@@ -65,13 +65,16 @@ export function noteChange(input) {
 /** Fills a builder at random, keeping what was set by hand. */
 export async function surprise(button) {
   const form = button.form;
+  if (button.hasAttribute("aria-busy")) return;
   const byHand = [...form.querySelectorAll("[data-set]")].map((input) => input.name);
   const twins = { "trait.": "bonus.", "bonus.": "trait.", "new-stat": "new-value", "new-value": "new-stat" };
   const partners = byHand.map((name) => name.replace(/^(trait\.|bonus\.|new-stat|new-value)/, (head) => twins[head]));
-  const kept = new Set(["kind", "setting", "hidden", "force", ...byHand, ...partners]);
+  const kept = new Set(["kind", "setting", "player", "hidden", "force", ...byHand, ...partners]);
   const fields = new URLSearchParams([...fieldsOf(form)].filter(([name]) => kept.has(name)));
   fields.set("surprise", "1");
-  const fresh = parsed(await drawn("builder", fields)).querySelector("form");
+  button.setAttribute("aria-busy", "true");
+  const html = await drawn("builder", fields).finally(() => button.removeAttribute("aria-busy"));
+  const fresh = parsed(html).querySelector("form");
   const added = fields.getAll("new-stat").map((name) => `box.${name.trim().toLowerCase()}`);
   for (const input of fresh.elements) input.toggleAttribute("data-set", [...byHand, ...added].includes(input.name));
   form.replaceWith(fresh);

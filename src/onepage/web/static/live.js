@@ -30,7 +30,7 @@ export function connect(onPush) {
     drop();
     // The server explains a link that has ended, and the reload clears the table from this screen.
     if (code === ENDED) return document.body.hasAttribute("aria-busy") ? setTimeout(start, 1000) : location.reload();
-    show("offline", code === CROWDED ? reason : "Offline. Trying again… The table will catch up by itself.");
+    show("offline", code === CROWDED ? reason : "Offline. Trying again…");
     retry = setTimeout(start, Math.min(250 * 2 ** failures++, 4000) * (1 + Math.random() / 4));
   }
 
@@ -47,7 +47,7 @@ export function connect(onPush) {
       clearTimeout(deadline);
       failures = 0;
       const push = JSON.parse(data);
-      if (push.parts || push.entries) onPush(push);
+      if (push.parts) onPush(push);
       show("live");
     };
     expectAnswer();

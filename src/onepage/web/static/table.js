@@ -65,7 +65,7 @@ function greetNewEntries() {
   newest = entries[0]?.id;
 }
 
-function takeIn({ parts = [], entries = [] }) {
+function takeIn({ parts, entries }) {
   for (const html of entries) log.prepend(parsed(html).firstElementChild);
   for (const html of parts) {
     const fresh = parsed(html).firstElementChild;

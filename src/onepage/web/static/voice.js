@@ -2,6 +2,7 @@
 
 const toast = document.getElementById("toast");
 const announcer = document.getElementById("announcer");
+const unsaid = [];
 let fading;
 
 export function say(text) {
@@ -20,7 +21,13 @@ export function complain(control, text) {
 }
 
 export function announce(text) {
-  announcer.append(Object.assign(document.createElement("p"), { textContent: text.trim() }));
+  if (unsaid.push(text.trim()) === 1) setTimeout(speak, 100);
+}
+
+function speak() {
+  // One's own roll can arrive before its panel has closed, and closing it would cut the words off.
+  if (document.body.hasAttribute("aria-busy")) return setTimeout(speak, 250);
+  for (const textContent of unsaid.splice(0)) announcer.append(Object.assign(document.createElement("p"), { textContent }));
   while (announcer.children.length > 50) announcer.firstChild.remove();
 }
 

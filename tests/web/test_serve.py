@@ -1,0 +1,96 @@
+"""`onepage serve`, as a process of its own."""
+
+import json
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager
+from types import SimpleNamespace
+
+import httpx
+import pytest
+
+from onepage.errors import Refusal
+from onepage.table.linking import seat_url
+from onepage.web import server
+from tests.web.harness import wait_until
+
+
+@contextmanager
+def serving(*options):
+    """The links that it prints. Afterwards, it must have stopped cleanly and said nothing more."""
+    command = [sys.executable, "-m", "onepage", "serve", "--no-browser", "--json", *options]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            yield json.loads(process.stdout.readline())
+        finally:
+            process.send_signal(signal.SIGINT)
+            rest = process.communicate(timeout=20)
+    assert (process.returncode, *rest) == (0, "", "")
+
+
+def get(link):
+    return httpx.get(link, trust_env=False, timeout=20)
+
+
+def test_the_links_open_rendered_pages_survive_a_restart_and_are_never_logged(abc, home):
+    abc("hide machine")
+    with serving("--port", "0") as links:
+        assert all(name in get(links["gm_url"]).text for name in ("Gero Nimo", "Machine"))
+        assert "Alien Invasion" in get(links["join_url"]).text
+        assert "Alien Invasion" in get(links["host_url"]).text
+        assert get(links["gm_url"] + "x").status_code == 404
+        seat = home.current().add_player("Ann")
+        assert "Ann" in get(seat_url(home, home.current(), seat)).text
+    with serving("--port", str(httpx.URL(links["gm_url"]).port)) as again:
+        assert again == links
+        assert get(links["gm_url"]).status_code == 200
+
+
+@pytest.fixture
+def started(monkeypatch):
+    """The address that `serve` listens on and the pages that it opens, without its going on to serve."""
+    seen = SimpleNamespace(address=None, opened=[])
+    monkeypatch.setattr(server, "run", lambda site, listener: setattr(seen, "address", listener.getsockname()[0]))
+    monkeypatch.setattr("webbrowser.open", seen.opened.append)
+    return seen
+
+
+def test_it_listens_on_loopback_and_with_no_table_has_only_the_hosts_link(cli, started):
+    links = cli("serve --port 0 --no-browser")
+    assert (started.address, links["gm_url"], links["join_url"]) == ("127.0.0.1", None, None)
+
+
+def test_it_opens_the_gms_page(abc, started):
+    links = abc("serve --port 0")
+    wait_until(lambda: started.opened)
+    assert started.opened[0].startswith(links["gm_url"])
+
+
+def test_share_prints_the_address_on_the_home_network(abc, started, monkeypatch):
+    def adapter(name, address):
+        return SimpleNamespace(nice_name=name, ips=[SimpleNamespace(is_IPv4=True, ip=address)])
+
+    adapters = [adapter("lo", "127.0.0.1"), adapter("docker0", "172.17.0.1"), adapter("wlan0", "192.168.1.7")]
+    shared, listen = [], server.listen
+    monkeypatch.setattr("ifaddr.get_adapters", lambda: adapters)
+    monkeypatch.setattr(server, "listen", lambda port, share: shared.append(share) or listen(port, share=False))
+    assert abc("serve --port 0 --no-browser --share")["join_url"].startswith("http://192.168.1.7:")
+    assert shared == [True]
+
+
+def test_a_public_url_is_the_base_of_every_link(abc, started):
+    links = abc("serve --port 0 --no-browser --public-url HTTPS://Table.Example.org:443/")
+    assert all(link.startswith("https://table.example.org/t/") for link in links.values())
+    assert started.address == "127.0.0.1"
+
+
+@pytest.mark.parametrize("typed", ["table.example.org", "ftp://x", "https://x/rpg", "https://x:y", "https://["])
+def test_a_public_url_that_would_not_work_is_refused(typed):
+    with pytest.raises(Refusal, match="--public-url"):
+        server.public_url(typed)
+
+
+def test_a_port_that_is_in_use_is_refused(cli):
+    with server.listen(0, share=False) as taken:
+        assert "in use" in cli.refusal(f"serve --no-browser --port {taken.getsockname()[1]}")
