@@ -8,6 +8,7 @@ import asyncio
 import itertools
 import json
 import re
+import signal
 import sys
 import threading
 import time
@@ -111,7 +112,7 @@ class StandIn:
         """Channels that answer every post with a rate limit."""
         self.unconfirmed = set()
         """Channels that take a post, and hold back the confirmation."""
-        self.refusals, self.resumes = 0, 0
+        self.refusals, self.resumes, self.down = 0, 0, False
         self._ids, self._sequence, self._nonces, self._socket = itertools.count(10**17), itertools.count(1), {}, None
         self.loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self.loop.run_forever, daemon=True)
@@ -210,6 +211,8 @@ class StandIn:
     @web.middleware
     async def _authorised(self, request, handler):
         needs_token = request.path.startswith("/api") and "token" not in request.match_info
+        if self.down:
+            return _error(503, 0)
         if needs_token and request.headers.get("Authorization") != f"Bot {TOKEN}":
             return _error(401, 0)
         try:
@@ -322,5 +325,7 @@ class StandIn:
 if __name__ == "__main__":
     from onepage.cli import main
 
+    # A test run in the background would pass on that Ctrl-C is ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     point_at(sys.argv.pop(1))
     main()

@@ -31,6 +31,12 @@ def test_a_bad_token_is_named_as_the_cause_and_not_repeated(cli, monkeypatch, to
     assert token not in message
 
 
+def test_an_outage_at_the_start_is_named(cli, discord_, monkeypatch):
+    monkeypatch.setenv("DISCORD_TOKEN", TOKEN)
+    discord_.down = True
+    assert "Discord could not be reached" in cli.refusal("bot")
+
+
 def test_a_missing_extra_says_how_to_install_it_and_the_commands_can_still_be_listed(cli, monkeypatch):
     monkeypatch.setenv("DISCORD_TOKEN", TOKEN)
     monkeypatch.setitem(sys.modules, "discord", None)
@@ -56,7 +62,8 @@ def test_a_slow_answer_is_deferred_well_within_three_seconds():
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it sends a signal")
-def test_the_bot_prints_its_invite_plays_and_stops_cleanly(discord_, home):
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_the_bot_prints_its_invite_plays_and_stops_cleanly(discord_, home, stop):
     command = [sys.executable, "-m", "tests.bot.standin", discord_.url, "bot", "--json"]
     environment = os.environ | {"DISCORD_TOKEN": f' "Bot {TOKEN}"\r\n'}
     root, pipe, server = Path(__file__).parents[2], subprocess.PIPE, Server(discord_, home)
@@ -69,7 +76,7 @@ def test_the_bot_prints_its_invite_plays_and_stops_cleanly(discord_, home):
             server.table().do(actions.Note("From another process."))
             until(lambda: "From another process." in server.said()[-1].text)
         finally:
-            process.send_signal(signal.SIGTERM)
+            process.send_signal(stop)
         assert (process.wait(30), process.stderr.read()) == (0, "")
     assert (invite["client_id"], invite["scope"]) == (str(APPLICATION), "bot applications.commands")
     wanted = discord.Permissions(view_channel=True, send_messages=True, send_messages_in_threads=True)

@@ -89,6 +89,17 @@ def test_a_channel_that_refused_is_tried_again_unprompted(finals, monkeypatch):
     assert until(lambda: steps(finals)) == [1]
 
 
+def test_an_outage_loses_neither_a_post_nor_a_secret(finals, caplog):
+    table, finals.discord.down = finals.table(), True
+    table.do(actions.Note("A secret.", secret=True), table.players()[0])
+    write(table, 1)
+    until(lambda: "not taking the bot's messages" in caplog.text)
+    finals.discord.down = False
+    finals.ann("note", text="step 2")
+    assert steps(finals) == [1, 2]
+    assert ["A secret." in each.text for each in finals.gm.dms] == [True]
+
+
 def test_a_deleted_channel_unlinks_the_table_and_tells_the_gm(finals):
     table = finals.table()
     finals.discord.deleted.add(CHANNEL)
@@ -155,8 +166,8 @@ def test_odds_that_take_long_hold_up_nobody(finals, monkeypatch):
 
 
 def test_a_damaged_file_is_explained_without_naming_it(finals, caplog):
-    finals.catch_up()
-    finals.home.path.write_bytes(b"not a database" * 100)
+    (damaged := finals.home.path.with_name("damaged")).write_bytes(b"not a database" * 100)
+    damaged.replace(finals.home.path)
     refusal = finals.ann("roll", "d6").refusal
     assert "nothing was saved" in refusal
     assert str(finals.home.path) not in refusal
