@@ -73,3 +73,9 @@ def test_dice_pull_in_no_front_end():
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert "onepage.dice" in loaded
     assert not {"click", "sqlite3", "onepage.cli", "onepage.web", "onepage.table"} & set(loaded)
+
+
+@pytest.mark.parametrize(("line", "flag"), [("adjust gero brains -1", "secret"), ("check gero brains", "hidden")])
+def test_a_keyword_that_the_command_does_not_take_is_refused(abc, line, flag):
+    with onepage.open_table() as table, pytest.raises(onepage.Refusal, match=f"does not take {flag}"):
+        table.do(line, **{flag: True})

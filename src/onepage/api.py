@@ -1,7 +1,7 @@
 """Characters, checks and tables for Python callers: a thin, stable face over the core, taking the terminal's words."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from random import Random
@@ -18,7 +18,7 @@ from onepage.rules import character as stored
 from onepage.rules.check import Result as Side
 from onepage.table import Home, Loose, find_game
 
-Value = int | str | Sequence[str] | None
+Value = int | str | Iterable[str] | None
 
 
 @dataclass(frozen=True)
@@ -148,7 +148,7 @@ def character(
     pairs = tuple(
         (key, "" if each is None else str(each))
         for key, value in (values or {}).items()
-        for each in (value if isinstance(value, Sequence) and not isinstance(value, str) else [value])
+        for each in (value if isinstance(value, Iterable) and not isinstance(value, str) else [value])
     )
     loose = Loose(find_game(game), options=options)
     done = loose.do(actions.Create(name, pairs, kind, force=force), dice=dice, rng=rng)

@@ -63,3 +63,30 @@ def test_a_secret_check_stays_secret(abc):
     abc("check gero brains --secret")
     assert abc("amend gero brains +1")["secret"]
     assert len(abc("log --public")["entries"]) == 2
+
+
+def test_a_field_that_an_edit_has_set_is_read_as_edited(abc):
+    abc("check gero brains --dice 12")
+    abc("adjust gero brains -7")
+    abc("edit gero current.brains=10")
+    assert abc("amend gero brains")["target"] == 10
+
+
+def test_a_corrected_base_counts_without_the_harm_or_development_since(abc):
+    abc("check gero brains --dice 12")
+    for line in ("adjust gero brains -7", "edit gero brains=12", "award gero", "advance gero brains"):
+        abc(line)
+    assert abc("amend gero brains")["target"] == 12
+
+
+def test_exertion_that_was_rested_away_is_neither_refunded_nor_charged_again(pool):
+    for line in ("option exertion=auto", "check mia dex duress --dice 1,1,1", "rest mia", "adjust mia exertion +3"):
+        pool(line)
+    for words in ("mia dex duress", "mia dex duress +1", "mia dex"):
+        pool(f"amend {words}")
+        assert pool("show mia")["meters"]["exertion"]["value"] == 3
+
+
+def test_sides_and_stats_keep_their_dice_in_any_order(pool):
+    first = pool("check mia dexterity presence vs odo agility --dice 1,2,15,15,3,19")
+    assert pool("amend odo agility vs mia presence dexterity")["text"] == f"Amended: {first['text']}"

@@ -64,3 +64,14 @@ def test_a_call_can_be_withdrawn_and_lapses_with_its_sheet(pool):
     pool("undo")
     pool("retire odo")
     assert waiting(pool) == []
+
+
+def test_a_call_keeps_its_stat_when_the_condition_changes_kind(pool):
+    for line in ("condition mia Fear mental", "ask mia fear", "condition mia Fear physical"):
+        pool(line)
+    assert pool("answer mia --dice 3")["carried_by"] == ["determination"]
+
+
+def test_a_sheet_that_a_call_waits_for_is_not_undone_from_under_it(pool):
+    called = pool("ask odo agility")["entry"]
+    assert f"entry {called}" in pool.refusal("undo 2")

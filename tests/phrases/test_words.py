@@ -195,3 +195,45 @@ def test_any_words_give_an_entry_or_a_refusal(pool, home, verb, words):
         table.do(verbs.parse(verb, words, table.view()))
         head += 1
     assert table.head() == head
+
+
+@pytest.mark.parametrize(
+    ("typed", "clean"),
+    [
+        ("2 duress - 5 --dice 3, 4, 5", "2 duress -5 --dice 3,4,5"),
+        ("mia dexterity – 2 --dice 3,4,5", "mia dexterity -2 --dice 3,4,5"),
+        ("mia agility vs dc 15 --dice 3", "mia agility dc 15 --dice 3"),
+        ("mia agility against odo agility --dice 3,4", "mia agility vs odo agility --dice 3,4"),
+        ("mia agility.tinkering --dice 3", "mia agility tinkering --dice 3"),
+    ],
+)
+def test_other_ways_to_write_a_check_read_the_same(pool, typed, clean):
+    assert pool(f"check {typed}")["text"] == pool(f"check {clean}")["text"]
+
+
+@pytest.mark.parametrize("verb", ["retire", "hide", "reveal", "check", "advance", "edit"])
+def test_all_is_never_the_beginning_of_a_name(pool, verb):
+    pool("create Allan --hidden")
+    assert "Allan" not in pool.refusal(f"{verb} all{' strength=1' * (verb == 'edit')}")
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("edit gero cash=+50", "use adjust"),
+        ("edit gero brains=-1", "use adjust"),
+        ("edit gero brains.Hunting=2", "already under athletics"),
+        ("create Ed career=Rebel brians.Chess", "Did you mean Brains"),
+        ("adjust gero cash -(1d6)+(3)", "two ways"),
+        ("condition gero Poisoned physical ticks=2", "only a label"),
+        ("condition gero Fear off", "--end"),
+        ("condition gero Fear ticks=1 ticks=3", "once"),
+    ],
+)
+def test_words_that_could_be_misread_are_refused(abc, line, cause):
+    assert cause in abc.refusal(line)
+
+
+@pytest.mark.parametrize("words", ["Mental Fog mental ticks=2", "Mental Fog, mental, ticks:2", "Mental Fog ticks = 2"])
+def test_a_condition_is_read_as_people_type_it(pool, words):
+    assert pool(f"condition mia {words}")["conditions"] == {"Mental Fog": {"kind": "mental", "severity": 0, "ticks": 2}}

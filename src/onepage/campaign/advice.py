@@ -7,8 +7,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from onepage.campaign import actions
+from onepage.campaign.amendments import as_rolled, corrected, to_amend
 from onepage.campaign.calls import waiting_for
-from onepage.campaign.checks import as_rolled, build, corrected, resolve, to_amend
+from onepage.campaign.checks import build, resolve
 from onepage.campaign.turn import Turn
 from onepage.campaign.views import call_is_open
 from onepage.errors import Forbidden, Refusal

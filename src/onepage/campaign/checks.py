@@ -1,4 +1,4 @@
-"""Verbs that throw dice, and the one that reads them again."""
+"""Verbs that throw dice."""
 
 from collections.abc import Sequence
 
@@ -6,14 +6,12 @@ from msgspec.structs import replace
 
 from onepage import limits, typed
 from onepage.campaign import actions
-from onepage.campaign.changes import read
-from onepage.campaign.entries import CHECKS, Logged, Offered, Telling
+from onepage.campaign.entries import Offered, Telling
 from onepage.campaign.meters import move
-from onepage.campaign.state import SHEET, State
+from onepage.campaign.state import State
 from onepage.campaign.turn import Told, Turn
 from onepage.campaign.views import HIDDEN_OPPONENT
 from onepage.dice.sources import Source
-from onepage.errors import Forbidden, Refusal
 from onepage.rules.attempts import settle
 from onepage.rules.check import Attempt, Check, Contest, Face, Result
 
@@ -50,10 +48,10 @@ def throw(turn: Turn, action: actions.Check, opposing: Source) -> Told:
     for each, side, source in zip(checks, action.sides, (turn.dice, opposing), strict=False):
         faces.append(source.faces(each.count, each.sides))
         turn.keep_throws(side.who)
-    return _judge(turn, action, checks, faces)
+    return judge(turn, action, checks, faces)
 
 
-def _judge(turn: Turn, action: actions.Check, checks: Sequence[Check], faces: Sequence[Sequence[int]]) -> Told:
+def judge(turn: Turn, action: actions.Check, checks: Sequence[Check], faces: Sequence[Sequence[int]]) -> Told:
     turn.action = action
     results = tuple(each.explain(dice) for each, dice in zip(checks, faces, strict=True))
     contest, reason = None, ""
@@ -103,87 +101,15 @@ def _follow(turn: Turn, action: actions.Check, side: Attempt, result: Result, fa
     for offer in turn.game.offers(turn.character(side.who), side, result, fared, turn.state.options):
         if not offer.automatic or would_tell:
             turn.offers.append(Offered(side.who, offer))
+            if offer.automatic:
+                turn.warnings.append("A secret roll applies nothing by itself, since the sheet would give it away.")
+            continue
+        if (side.who, offer.meter, 0) in turn.applied:
             continue
         before = turn.character(side.who).meters[offer.meter]
         applied.append(move(turn, side.who, offer.meter, int(offer.amount)))
         turn.applied.append((side.who, offer.meter, turn.character(side.who).meters[offer.meter] - before))
     return " ".join(applied)
-
-
-def amend(turn: Turn, action: actions.Amend) -> Told:
-    logged = to_amend(turn, action.entry)
-    old, then = logged.entry, as_rolled(turn, logged)
-    new = corrected(turn, action, logged, then)
-    checks = build(then, new)
-    rolled = [die.value for result in old.telling.results for die in result.dice]
-    if (needed := sum(each.count for each in checks)) != len(rolled):
-        raise Refusal(
-            f"Those words need {typed.counted(needed, 'die', 'dice')}, and that check threw {len(rolled):,}. "
-            "Undo it and roll again."
-        )
-    for key, meter, amount in old.applied:
-        if key in turn.state.sheets:
-            character = turn.character(key)
-            turn.put(key, character.with_meter(meter, max(0, character.meters[meter] - amount)))
-    turn.mark(logged, ("amended",), None, turn.number)
-    turn.by_hand = old.by_hand
-    told = _judge(turn, new, checks, [rolled[: checks[0].count], rolled[checks[0].count :]][: len(checks)])
-    return Told(_amended(told.full), told.public and _amended(told.public))
-
-
-def corrected(turn: Turn, action: actions.Amend, logged: Logged, then: State) -> actions.Check:
-    """The amendment as a resolved check. A player may keep, but not change, an opponent that the GM called for."""
-    old = logged.entry.action
-    assert isinstance(old, actions.Check)
-    secret = logged.entry.secret and not logged.mark.revealed
-    new = resolve(turn, actions.Check(action.first, action.against, secret, old.say), to_roll=False, state=then)
-    for side in (new.first,) if new.against == old.against else new.sides:
-        if side.who:
-            turn.own(side.who)
-    return new
-
-
-def _amended(telling: Telling) -> Telling:
-    return replace(telling, text=f"Amended: {telling.text}")
-
-
-def to_amend(turn: Turn, ref: actions.Ref | None) -> Logged:
-    """The check that `ref` names, or the seat's last, as it was last read."""
-    logged = (
-        turn.history.last_standing(None if turn.seat.is_gm else turn.seat.id, CHECKS)
-        if ref is None
-        else turn.logged(ref)
-    )
-    if logged is None:
-        raise Refusal("There is no check to amend yet.")
-    while logged.mark.amended:
-        logged = turn.history.entry(logged.mark.amended) or logged
-    if not turn.seat.is_gm and (logged.entry.seat != turn.seat.id or not logged.open):
-        raise Forbidden("Only the GM can amend someone else's check, or one with a secret in it.")
-    if not isinstance(logged.entry.action, actions.Check):
-        raise Refusal(f"Only a check can be amended, and {turn.cite(logged)} is none. Undo it instead.")
-    if logged.mark.undone:
-        raise Refusal("That check was undone. Redo it first.")
-    return logged
-
-
-def as_rolled(turn: Turn, logged: Logged) -> State:
-    """The table without what play has done to it since that check, but with any corrections.
-
-    Harm that followed from a roll must not change how the roll reads, while a sheet that was wrong and has been
-    edited should.
-    """
-    then = turn.state.copy()
-    for later in turn.history.standing_after(logged.entry.number):
-        for change in later.changes:
-            if later.verb == "edit" or not change.subject.startswith(SHEET) or change.path[:1] != ("character",):
-                continue
-            now = read(then.document(change.subject), change.path)
-            if all(type(value) is int for value in (now, change.before, change.after)):
-                then.apply(replace(change, after=max(0, now - change.after + change.before)))
-            elif now == change.after:
-                then.apply(change.backwards())
-    return then
 
 
 def roll(turn: Turn, action: actions.Roll) -> Told:

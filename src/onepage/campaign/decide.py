@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from onepage.campaign import actions, calls, checks, meters, notices, reversals, sheets
+from onepage.campaign import actions, amendments, calls, checks, meters, notices, reversals, sheets
 from onepage.campaign.entries import Entry
 from onepage.campaign.state import State
 from onepage.campaign.turn import Told, Turn
@@ -25,7 +25,7 @@ _VERBS: dict[type, Callable[[Turn, Any], Told]] = {
     actions.Advance: meters.advance,
     actions.Take: meters.take,
     actions.Check: checks.check,
-    actions.Amend: checks.amend,
+    actions.Amend: amendments.amend,
     actions.Roll: checks.roll,
     actions.Ask: calls.ask,
     actions.Answer: calls.answer,

@@ -59,7 +59,7 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     offers: tuple[Offered, ...] = ()
     action: Check | Roll | None = None
     applied: tuple[tuple[str, str, int], ...] = ()
-    """The sheet, meter and amount of each automatic consequence."""
+    """The sheet, meter and amount of each automatic consequence. 0 is one that an amendment found rested away."""
     thrown: tuple[Thrown, ...] = ()
     by_hand: bool = False
     about: str = ""

@@ -1,6 +1,6 @@
 """Verbs that move the numbers on a sheet in play: harm, rest, conditions, time and development."""
 
-import re
+from itertools import accumulate
 
 from msgspec.structs import replace
 
@@ -14,8 +14,6 @@ from onepage.rules.attempts import new_word
 from onepage.rules.character import Character, Condition
 from onepage.rules.check import Offer
 from onepage.rules.game import Game
-
-_BRACKETED = re.compile(r"\(.*\)")
 
 
 def adjust(turn: Turn, action: Adjust) -> Told:
@@ -34,13 +32,18 @@ def _amount(turn: Turn, text: str) -> tuple[int, str]:
         raise Refusal(f"An amount needs a sign, as in +2 or -2d6, and {names.quote(text)} has none. To set it, edit.")
     if typed.is_number(size):
         return typed.number(sign + size, "An amount", -limits.AMOUNT, limits.AMOUNT), ""
-    if sign == "-" and re.search("[+-]", _BRACKETED.sub("", size)):
+    if sign == "-" and _is_a_sum(size):
         raise Refusal(f"{names.quote(text)} can be read in two ways. To take it all away, write -({size[:60]}).")
     from onepage.dice.roller import roll
 
     rolled = roll(size, turn.dice)
     total = typed.within(max(0, rolled.total), "An amount", high=limits.AMOUNT)
-    return total if sign == "+" else -total, rolled.working
+    return total if sign == "+" else -total, rolled.working if rolled.dice else ""
+
+
+def _is_a_sum(expression: str) -> bool:
+    depths = accumulate((mark == "(") - (mark == ")") for mark in expression)
+    return any(mark in "+-" and not depth for mark, depth in zip(expression, depths, strict=True))
 
 
 def move(turn: Turn, key: str, name: str, amount: int, working: str = "") -> str:

@@ -47,7 +47,8 @@ def _replay(turn: Turn, logged: Logged, changes: Sequence[Change], done: str) ->
     for change in changes:
         ours.setdefault(change.subject, []).append(change)
     for later in turn.history.standing_after(logged.entry.number) if changes else ():
-        if any(theirs.overlaps(change) for theirs in later.changes for change in ours.get(theirs.subject, ())):
+        uses_sheet = logged.entry.id in later.sheets
+        if uses_sheet or any(each.overlaps(change) for each in later.changes for change in ours.get(each.subject, ())):
             raise Refusal(
                 f"That cannot be {done}, because {_cite(turn, later.number)} has changed the same thing since. "
                 "Undo that first, or edit the sheet."
@@ -83,6 +84,8 @@ def _cite(turn: Turn, number: int) -> str:
 
 
 def _told(word: str, logged: Logged) -> Told:
-    # Repeating what a reveal said would keep the secret in the log after the reveal is taken back.
-    public = Telling("a secret's reveal.") if logged.entry.verb == "reveal" else logged.public
+    # Repeating what was revealed would keep the secret in the log after the reveal is taken back.
+    public = Telling("a revealed secret.") if logged.mark.revealed else logged.public
+    if logged.entry.verb == "reveal":
+        public = Telling("the revealing of a secret.")
     return Told(Telling(f"{word}: {logged.entry.telling.text}"), public and Telling(f"{word}: {public.text}"))

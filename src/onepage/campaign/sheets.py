@@ -13,7 +13,7 @@ from onepage.campaign.turn import Told, Turn
 from onepage.errors import Forbidden, Refusal
 from onepage.rules.character import Character, Values
 from onepage.rules.kind import Box
-from onepage.rules.values import POINTS, fill, make, overspent, sheet_name, target_of, underspent
+from onepage.rules.values import POINTS, excess, fill, make, overspent, sheet_name, target_of, underspent
 
 
 def create(turn: Turn, action: Create) -> Told:
@@ -28,10 +28,10 @@ def create(turn: Turn, action: Create) -> Told:
     character = make(game, kind, values, turn.state.options, turn.dice, force=action.force)
     character = replace(character, name=sheet_name(character.name))
     _guard_levels(turn, game.blank(kind, turn.state.options), character, action.values)
-    if excess := overspent(game, character):
+    if problem := overspent(game, character):
         if not action.force:
-            raise Refusal(f"{excess} Lower a stat, or the GM can force it.")
-        turn.warnings.append(excess)
+            raise Refusal(f"{problem} Lower a stat, or the GM can force it.")
+        turn.warnings.append(problem)
     if unspent := underspent(game, character):
         turn.warnings.append(unspent)
     for name, condition in action.conditions.items():
@@ -50,10 +50,10 @@ def edit(turn: Turn, action: Edit) -> Told:
         raise Refusal("Say what to change, as KEY=VALUE.")
     after = fill(turn.game, before, action.values, turn.dice, force=action.force)
     _guard_levels(turn, before, after, action.values)
-    if excess := overspent(turn.game, after, allowed=turn.game.spent(before)):
+    if problem := overspent(turn.game, after, allowed=excess(turn.game, before)):
         if not turn.seat.is_gm:
-            raise Refusal(f"{excess} Lower a stat, or ask the GM.")
-        turn.warnings.append(excess)
+            raise Refusal(f"{problem} Lower a stat, or ask the GM.")
+        turn.warnings.append(problem)
     turn.put(key, after)
     changes = "; ".join(contrast(turn.game, before, after)) or "nothing changes"
     return Told.plainly(f"{before.name} is edited: {changes}.", secret=turn.hidden(key))

@@ -83,7 +83,9 @@ class State:
         if record is None or record.retired or not set(side.stats) <= record.character.stats.keys():
             return None
         traits = tuple(name for name in side.traits if name in record.character.traits)
-        return replace(side, traits=traits, condition=side.condition * (side.condition in record.character.conditions))
+        condition = record.character.conditions.get(side.condition)
+        resisted = condition and dict(self.game.resists).get(condition.kind) in side.stats
+        return replace(side, traits=traits, condition=side.condition if resisted else "")
 
     def copy(self) -> "State":
         copy = State(self.game, {}, self.players)

@@ -123,6 +123,8 @@ class Turn:
 
 def find_sheet(who: str, sheets: Iterable[tuple[str, str, bool]]) -> str:
     """The id of the named one among (id, name, retired). A retired sheet gives way unless it is named in full."""
+    if names.fold(who) == ALL:
+        raise Refusal("This takes one sheet at a time, not all. To have everyone roll, the GM can ask all.")
     listed = list(sheets)
     everyone = [(name, key) for key, name, _ in listed]
     playing = [(name, key) for key, name, retired in listed if not retired]

@@ -60,10 +60,16 @@ class _Commands(click.Group):
     params=shared_options(),
     epilog="onepage help COMMAND gives a command's words and examples.",
 )
-@click.version_option(package_name="onepage-rpg", message="onepage %(version)s")
+@click.option("--version", is_flag=True, help="Show the version.")
 @click.pass_context
-def app(ctx: click.Context) -> None:
-    """Play the one-page role-playing games ABC and Pool (unofficial)."""
+def app(ctx: click.Context, version: bool) -> None:
+    """Play one-page tabletop role-playing games."""
+    if version:
+        from importlib import metadata
+
+        number = metadata.version("onepage-rpg")
+        ctx.obj.reply(lambda: {"version": number}, lambda: [f"onepage {number}"])
+        ctx.exit()
     if ctx.invoked_subcommand is None:
         from onepage.cli.guidance import what_next
 

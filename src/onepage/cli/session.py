@@ -103,11 +103,22 @@ def tables(ctx: click.Context, _: click.Parameter, typing: str) -> list[Completi
     return offered(table.name for table in found if names.fold(table.name).startswith(names.fold(typing)))
 
 
+def _dice_rejoined(args: Sequence[str]) -> list[str]:
+    """`--dice 3, 4, 5` as `--dice 3,4,5`."""
+    joined: list[str] = []
+    for word in args:
+        if joined[-2:-1] == ["--dice"] and joined[-1].endswith(",") and typed.is_number(word.rstrip(",")):
+            joined[-1] += word
+        else:
+            joined.append(word)
+    return joined
+
+
 class _Command(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """Words like -5 pass as words, so a misspelt option is caught here: it could turn a secret public."""
         known = {name: param for param in self.params for name in param.opts if name.startswith("--")}
-        args, is_value = list(args), False
+        args, is_value = _dice_rejoined(args), False
         for place, word in enumerate(args[: args.index("--")] if "--" in args else args):
             match = None if is_value else _LONG_OPTION.fullmatch(word)
             name = f"--{match[2].lower()}" if match else f"-{word}"

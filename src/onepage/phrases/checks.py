@@ -20,12 +20,13 @@ Meaning = tuple[Literal["stats", "traits", "condition", "switches", "dials"], st
 
 _VERSUS = ("vs", "versus")
 _FILLER = ("with", "and", "under", "at", "against", "a", "+", "&", "")
-_JOINED = re.compile(r"(?<=\S)(?=[+−])|(?<=\S)(?=[-–]\d)|(?<=\+)(?=\D)|=")
+_LONE_SIGN = re.compile(r"([-+−–])\s+(?=\d)")
+_JOINED = re.compile(r"(?<=\D)\.(?=\D)|(?<=\S)(?=[+−])|(?<=\S)(?=[-–]\d)|(?<=\+)(?=\D)|=")
 
 
 def sides(words: Sequence[str], view: TableView, *, party: bool = False) -> tuple[Attempt, Attempt | None]:
     """The one or two sides of a check. With `party`, the first may be "all"."""
-    words = " ".join(words).split()
+    words = flattened(words)
     if len(words) > limits.WORDS or any(len(word) > limits.NAME * 2 for word in words):
         raise Refusal(f"A check may have {limits.WORDS} words, and a name {limits.NAME} characters.")
     if not words:
@@ -35,10 +36,17 @@ def sides(words: Sequence[str], view: TableView, *, party: bool = False) -> tupl
         return first, None
     if len(rest) == 1:
         raise Refusal("Say who or what stands after vs: a name and a stat, or a bare number.")
+    if (dial := rest[1].lower()) in (each.key for each in view.game.dials):
+        return sides([*words[: -len(rest)], dial, *rest[2:]], view, party=party)
     second, rest = _side(rest[1:], view, party=False, own=False)
     if rest:
         raise Refusal("A contest has two sides, so vs comes only once.")
     return first, second
+
+
+def flattened(words: Sequence[str]) -> list[str]:
+    """Single words, with a lone sign joined to its number: left apart, a name could swallow it as punctuation."""
+    return _LONE_SIGN.sub(r"\1", " ".join(words)).split()
 
 
 def _side(words: list[str], view: TableView, *, party: bool, own: bool) -> tuple[Attempt, list[str]]:
@@ -112,11 +120,11 @@ def words_for(
         word = typed.plain_minus(words[0]).rstrip(",")
         if not whole and names.fold(word) in _VERSUS:
             break
-        if not whole and word in ("+", "-") and words[1:] and words[1].rstrip(",").isdecimal():
-            words[:2] = [word + words[1]]
-        elif not whole and typed.is_number(word):
+        if not whole and typed.is_number(word):
             attempt = _with_number(attempt, word)
             del words[0]
+        elif not whole and word.lower() == "against" and not any(spans(words[1:], known)):
+            break
         elif not whole and length < 2 and word.lower() in _FILLER:
             del words[0]
         elif not length and len(parts := _unjoined(game, words[0])) > 1:

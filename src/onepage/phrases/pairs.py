@@ -36,12 +36,19 @@ def name_and_values(words: Sequence[str], game: Game, character: Character) -> t
     name: list[str] = []
     pairs: list[list[str]] = []
     open_trait = False
-    words = rejoined([_colon_as_equals(word, known) for word in words])
+    words = rejoined([colon_as_equals(word, known) for word in words])
     for word, following in zip(words, [*words[1:], ""], strict=False):
         key, equals, value = word.partition("=")
         head, dot, tail = key.partition(".")
         # In a name, "Mr.Big" and "A.J." are no Abilities.
-        is_trait = bool(tail and (names.matches(head, stats) if pairs else names.exact(head, stats)))
+        is_trait = bool(
+            tail
+            and (
+                names.matches(head, stats) or names.nearest(head, dict(stats), 0.75)
+                if pairs
+                else names.exact(head, stats)
+            )
+        )
         if not equals and (name or pairs) and names.exact(word, known) and typed.is_number(following):
             raise Refusal(f"Write {word}={following}, with an equals sign. If that is text, put it in double quotes.")
         if open_trait and not dot and not _like_a_key(key, bool(equals), known):
@@ -58,7 +65,7 @@ def name_and_values(words: Sequence[str], game: Game, character: Character) -> t
     return " ".join(name), tuple((key, _unlisted(value)) for key, value in pairs)
 
 
-def _colon_as_equals(word: str, known: Sequence[tuple[str, object]]) -> str:
+def colon_as_equals(word: str, known: Sequence[tuple[str, object]]) -> str:
     key, colon, value = word.partition(":")
     return f"{key}={value}" if colon and names.exact(key, known) else word
 

@@ -3,21 +3,23 @@
 from collections.abc import Callable, Sequence
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from onepage import names, typed
 from onepage.campaign import actions
 from onepage.campaign.views import TableView
 from onepage.errors import Refusal
-from onepage.phrases.checks import sides, words_for
-from onepage.phrases.pairs import name_and_values, plain_pairs, rejoined
+from onepage.phrases.checks import flattened, sides, words_for
+from onepage.phrases.pairs import colon_as_equals, name_and_values, plain_pairs, rejoined
 from onepage.phrases.words import sheet_named, who_and_rest
 from onepage.rules.check import Attempt
+from onepage.table import GAMES
 
 Words = Sequence[str]
 
 
 class Flags(Struct, frozen=True):
-    """What a front end takes beside the words. Each verb reads only its own."""
+    """What a front end takes beside the words."""
 
     secret: bool = False
     say: str = ""
@@ -30,12 +32,30 @@ class Flags(Struct, frozen=True):
     entry: actions.Ref | None = None
 
 
+_TAKEN_BY = {
+    "secret": ("check", "roll", "ask", "note"),
+    "say": ("check", "roll", "ask", "answer"),
+    "kind": ("create",),
+    "hidden": ("create",),
+    "force": ("create", "edit"),
+    "end": ("condition",),
+    "back": ("retire",),
+    "times": ("roll",),
+    "entry": ("amend", "undo"),
+}
+
+
 def parse(verb: str, words: Words, view: TableView, flags: Flags | None = None) -> actions.Action:
     """Names are looked up in `view` alone, so a refusal can tell nothing that its seat may not see.
 
     For `amend`, pass the table's `view_as_rolled`.
     """
-    return VERBS[verb](words, view, flags or Flags())
+    flags = flags or Flags()
+    # A flag that was dropped in silence could make public what was meant to be secret.
+    for flag, value in asdict(flags).items():
+        if verb not in _TAKEN_BY[flag] and value != getattr(Flags(), flag):
+            raise Refusal(f"{verb} does not take {flag}, which goes with {names.listed(_TAKEN_BY[flag], 'and')}.")
+    return VERBS[verb](words, view, flags)
 
 
 def check(words: Words, view: TableView, flags: Flags) -> actions.Check:
@@ -75,20 +95,25 @@ def _rest(words: Words, view: TableView, flags: Flags) -> actions.Rest:
 
 
 def _condition(words: Words, view: TableView, flags: Flags) -> actions.Afflict:
-    words = rejoined(words)
-    fields = [(name, name) for name in ("severity", "ticks", "kind")]
-    settings = {
-        names.find(key, fields, "part of a condition"): value
-        for key, value in plain_pairs([word for word in words if "=" in word])
-    }
+    parts = [(name, name) for name in ("severity", "ticks", "kind")]
+    words = rejoined([colon_as_equals(word.rstrip(","), parts) for word in words])
+    pairs = [(names.find(k, parts, "part of a condition"), v) for k, v in plain_pairs([w for w in words if "=" in w])]
     who, rest = who_and_rest([word for word in words if "=" not in word], view, leave=1)
     if not rest:
         raise Refusal("Name the condition, as in: condition WHO Dazed ticks=2.")
-    if len(rest) > 1 and names.exact(rest[-1], view.game.resists):
-        settings["kind"] = rest.pop()
+    # Any game's kinds, so that one without them says so rather than taking the word into the name.
+    kinds = [kind for game in GAMES.values() for kind in game.resists]
+    if len(rest) > 1 and names.exact(rest[-1], kinds):
+        pairs.append(("kind", rest.pop()))
+    elif len(rest) > 1 and names.exact(rest[0], view.game.resists) and "kind" not in dict(pairs):
+        pairs.append(("kind", rest[0]))
+    if len(dict(pairs)) < len(pairs):
+        raise Refusal("A condition's kind, severity and ticks are each given once.")
     if len(rest) > 1 and typed.is_number(rest[-1]):
         raise Refusal(f"Say what {rest[-1]} is, as in ticks={rest[-1]}. If it is part of the name, use double quotes.")
-    return actions.Afflict(who, " ".join(rest), end=flags.end, **settings)
+    if len(rest) > 1 and {rest[0].lower(), rest[-1].lower()} & {"end", "off", "remove"}:
+        raise Refusal("To end a condition, name it and add --end. If that word is part of a name, use double quotes.")
+    return actions.Afflict(who, " ".join(rest), end=flags.end, **dict(pairs))
 
 
 def _advance(words: Words, view: TableView, flags: Flags) -> actions.Advance:
@@ -103,7 +128,7 @@ def answer(words: Words, view: TableView, flags: Flags) -> actions.Answer:
     who, rest = (waiting.pop(), []) if not words and len(waiting) == 1 else who_and_rest(words, view)
     if who == actions.ALL:
         raise Refusal("Answer for one sheet at a time.")
-    added, left = words_for(view.game, sheet_named(who, view).character, " ".join(rest).split())
+    added, left = words_for(view.game, sheet_named(who, view).character, flattened(rest))
     if left or added != Attempt(traits=added.traits):
         raise Refusal("An answer can add only the roller's own traits. Amend it afterwards to change more.")
     return actions.Answer(who, traits=added.traits, say=flags.say)

@@ -72,7 +72,9 @@ def _condition(game: Game, character: Character, word: str, stats: list[str]) ->
     name = names.find(word, [(name, name) for name in character.conditions], f"condition of {character.name}")
     stat = dict(game.resists).get(character.conditions[name].kind, "")
     if stat not in character.stats:
-        raise Refusal(f"{name} is only a label, and no stat resists it. Name a stat, and a modifier if it hinders.")
+        raise Refusal(
+            f"{name} is only a label, and no stat resists it. Leave it out, and add a modifier if it hinders."
+        )
     if stat not in stats:
         stats.append(stat)
     return name

@@ -145,9 +145,11 @@ class Game(ABC):
 
     def advance(self, character: Character, what: str) -> Character:
         """The sheet with one improvement. The table takes the point."""
-        box = names.find(what, [(name, box) for box in self.stats(character) for name in box.names], "stat")
-        if not box.bought:
-            raise Refusal(f"A point cannot raise {box.label}. Choose {names.listed(self.improvements(character))}.")
+        choices = [(name, box) for box in self.stats(character) for name in box.names]
+        box = None if "=" in what else names.find(what, choices, "stat")
+        if box is None or not box.bought:
+            cause = f"A point cannot raise {box.label}" if box else f"In {self.title} a point buys only a stat"
+            raise Refusal(f"{cause}. Choose {names.listed(self.improvements(character))}.")
         return character.with_stat(box.key, typed.within(character.stats[box.key] + 1, box.label))
 
     # Checks

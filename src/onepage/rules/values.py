@@ -111,6 +111,8 @@ def _read(game: Game, character: Character, values: Values, force: bool) -> list
         target, name = target_of(game, character, key.strip(), force=force)
         if target == REMOVE:
             raise Refusal(f"Write {REMOVE.key} in full, not {names.quote(key)}.")
+        if character.name and isinstance(target, Box) and target.type in ("stat", "meter") and typed.is_signed(value):
+            raise Refusal(f"An edit sets {target.label}, so its number has no sign. To move it, use adjust.")
         repeats = isinstance(target, Slot) and not name
         if not repeats and (first := seen.setdefault((target, names.fold(name)), value.strip())) != value.strip():
             raise Refusal(f"{name or target.label} is given twice: {names.quote(first)} and {names.quote(value)}.")
@@ -150,6 +152,10 @@ def _add_traits(game: Game, character: Character, slot: Slot, name: str, value: 
     for each in [name] if slot.bonus is None else filter(str.strip, _COMMA_OUTSIDE_BRACKETS.split(typed.text(value))):
         known = names.exact(each, [(own, own) for own in character.traits])
         title = known[0] if known else new_word(game, character, each, "a trait")
+        if known and character.traits[title].slot != slot.key:
+            raise Refusal(
+                f"{title} is already under {character.traits[title].slot}. Remove it there, or use another name."
+            )
         if slot.bonus is not None:
             bonus = slot.bonus
         elif value:
@@ -176,16 +182,26 @@ def sheet_name(name: str) -> str:
     return name
 
 
+def excess(game: Game, character: Character) -> int:
+    """How far the stats go past the budget."""
+    budget = game.budget(character)
+    return 0 if budget is None else max(0, game.spent(character) - budget)
+
+
+def _spending(game: Game, character: Character) -> str:
+    spent = typed.counted(game.spent(character), "point")
+    return f"{character.name} spends {spent} of a budget of {game.budget(character):,}"
+
+
 def overspent(game: Game, character: Character, allowed: int = 0) -> str:
-    """What is wrong if the stats cost more than the budget and more than `allowed`, else nothing."""
-    budget, spent = game.budget(character), game.spent(character)
-    if budget is None or spent <= max(budget, allowed):
+    """What is wrong if the stats cost more than `allowed` past the budget, else nothing."""
+    if (over := excess(game, character)) <= allowed:
         return ""
-    return f"{character.name} spends {spent:,} points of a budget of {budget:,}: {spent - budget:,} too many."
+    return f"{_spending(game, character)}: {over:,} too many."
 
 
 def underspent(game: Game, character: Character) -> str:
     budget, spent = game.budget(character), game.spent(character)
     if budget is None or spent >= budget:
         return ""
-    return f"{character.name} spends {spent:,} points of a budget of {budget:,}, leaving {budget - spent:,} unspent."
+    return f"{_spending(game, character)}, leaving {budget - spent:,} unspent."

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from onepage import limits, names, randomness, typed
 from onepage.campaign import actions, advice
-from onepage.campaign.checks import as_rolled, to_amend
+from onepage.campaign.amendments import as_rolled, to_amend
 from onepage.campaign.decide import decide
 from onepage.campaign.entries import Entry, Logged, Mark
 from onepage.campaign.state import GM, Seat, State

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from onepage import names, typed
 from onepage.dice.sources import Source
-from onepage.errors import Refusal
+from onepage.errors import Refusal, Unknown
 from onepage.games.abc.challenge import OUTCOMES, Challenge, opposed
 from onepage.games.abc.kinds import ADVENTURER, ALIASES, ASTROSHIP, BASEWORLD, CASH, NPC
 from onepage.rules.attempts import new_word
@@ -107,7 +107,10 @@ class Abc(Game):
                 return character.with_trait(new_word(self, character, name, "an Ability"), Trait(slot.key, 1))
             what = known[0]
         choices = [(name, box.label) for box in self.stats(character) for name in box.names]
-        name = names.find(what, choices + [(own, own) for own in character.traits], "Attribute or Ability")
+        try:
+            name = names.find(what, choices + [(own, own) for own in character.traits], "Attribute or Ability")
+        except Unknown as unknown:
+            raise Unknown(f"{unknown}\nA new Ability is written with its Attribute, as in brains.Chess.") from None
         if trait := character.traits.get(name):
             return character.with_trait(name, replace(trait, bonus=typed.within(trait.bonus + 1, name)))
         return self.restate(character, super().advance(character, name))

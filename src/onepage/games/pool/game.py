@@ -94,7 +94,7 @@ class Pool(Game):
 
     def adjust(self, character: Character, meter: Meter, amount: int) -> tuple[Character, str]:
         if meter.key == "exertion" and amount > 0 and _is_unfit(character):
-            return super().adjust(character, meter, amount + 1)[0], "Unfit adds 1"
+            return super().adjust(character, meter, amount + 1)[0], "and 1 for Unfit"
         return super().adjust(character, meter, amount)
 
     def suffer(self, character: Character, severity: int) -> Character:
