@@ -50,6 +50,10 @@ export function countPoints() {
   }
 }
 
+export function widen(input) {
+  if (input.type === "text" && input.scrollWidth > input.clientWidth) input.toggleAttribute("data-long", true);
+}
+
 /** Of chips marked as alone, switching one on switches the others off. */
 export function noteChange(input) {
   input.toggleAttribute("data-set", true);
@@ -59,6 +63,7 @@ export function noteChange(input) {
     }
   }
   input.form?.querySelector("[data-stale]")?.remove();
+  widen(input);
   countPoints();
 }
 

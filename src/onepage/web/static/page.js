@@ -49,6 +49,7 @@ document.addEventListener("input", ({ target }) => {
   if (movesOdds && target.validity.valid) panel.redraw();
 });
 
+document.addEventListener("focusin", ({ target }) => forms.widen(target));
 document.addEventListener("toggle", ({ target }) => target.dataset.sets && target.open && panel.redraw(), true);
 
 // The host's own browser remembers the way to the list of tables. A GM's link alone never leads there.
