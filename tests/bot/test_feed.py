@@ -1,6 +1,5 @@
 import re
 import threading
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 from onepage.bot import client, feed, odds, responder
@@ -154,15 +153,15 @@ def test_a_slow_action_defers_and_its_call_still_pings(finals, monkeypatch):
 
 def test_odds_that_take_long_hold_up_nobody(finals, monkeypatch):
     begun, release = threading.Event(), threading.Event()
-    monkeypatch.setattr(odds, "ProcessPoolExecutor", lambda *_: ThreadPoolExecutor())
-    monkeypatch.setattr(odds, "_histogram", lambda _: begun.set() or (release.wait(30) and "The odds."))
-    exchange = finals.ann.begin("odds", "100d100kh50", show=True)
+    apart = odds.histogram.apart
+    monkeypatch.setattr(odds.histogram, "apart", lambda *given: begun.set() or (release.wait(30) and apart(*given)))
+    exchange = finals.ann.begin("odds", "100d100", show=True)
     begun.wait(30)
     assert "= 3" in finals.bob("roll", "d6", dice="3").shown.text
     assert "still being worked out" in finals.ann("odds", "d6").refusal
     release.set()
     finals.finish(exchange)
-    assert finals.said()[-1].text == "The odds."
+    assert "from 100 to 10,000, mean **5,050**" in finals.said()[-1].text
 
 
 def test_a_damaged_file_is_explained_without_naming_it(finals, caplog):

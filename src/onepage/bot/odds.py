@@ -1,15 +1,12 @@
 """Odds as bars. A code block keeps their columns straight, and holds only numbers and a game's own words."""
 
-import multiprocessing
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from fractions import Fraction
 
+from onepage import histogram
 from onepage.bot.markup import Escape, Message, fitted
 from onepage.campaign.advice import Rung
-from onepage.dice.odds import odds, planned
-from onepage.dice.parser import parse
 from onepage.errors import Refusal
 from onepage.phrases import wording
 from onepage.rules.odds import Chances, percent
@@ -17,8 +14,6 @@ from onepage.rules.odds import Chances, percent
 _BAR = 10
 """Narrow enough for a phone."""
 _ROWS = 20
-_SMALL = 100_000
-"""Bits in all the counts of an answer."""
 _working: set[int] = set()
 
 
@@ -41,13 +36,15 @@ def of_ladder(what: str, rungs: Sequence[Rung]) -> Message:
 
 
 def of_dice(expression: str, person: int) -> Message:
-    """Large odds get a process: one product of huge numbers would hold up every thread here, and so every table."""
-    plan = planned(parse(expression))
     with _alone(person):
-        if plan.size * plan.bits <= _SMALL:
-            return Message(_histogram(expression))
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-            return Message(pool.submit(_histogram, expression).result())
+        found = histogram.apart(expression, _ROWS)
+    rows = [(each.label, each.height, f"{percent(each.chance):>6} {percent(each.at_least):>8}") for each in found.bins]
+    body = _bars([("total", 0, "chance at least"), *rows]) + (found.caveat and f"\n-# {found.caveat}")
+
+    def draw(safe: Escape) -> str:
+        return f"📊 {safe(found.expression)}: {found.span}, mean **{safe(found.mean)}**\n{body}"
+
+    return Message(fitted(draw)[0])
 
 
 @contextmanager
@@ -59,26 +56,3 @@ def _alone(person: int) -> Iterator[None]:
         yield
     finally:
         _working.discard(person)
-
-
-def _histogram(expression: str) -> str:
-    found = odds(expression)
-    rows = found.rows(most=_ROWS)
-    tallest = max(row.chance for row in rows)
-    drawn = [
-        (
-            str(row.low) if row.low == row.high else f"{row.low} to {row.high}",
-            row.chance / tallest,
-            f"{percent(row.chance):>6} {percent(row.at_least):>8}",
-        )
-        for row in rows
-    ]
-    least, most = ("no limit" if end is None else f"{end:,}" for end in (found.min, found.max))
-    mean = f"{float(found.mean):,.3f}".rstrip("0").rstrip(".")
-    cut = "" if found.exact else "\n-# Exploding dice have no end, so less than 1e-12 of the chance is left out."
-
-    def draw(safe: Escape) -> str:
-        heading = f"📊 {safe(found.expression)}: from {least} to {most}, mean **{safe(mean)}**"
-        return f"{heading}\n{_bars([('total', 0, 'chance at least'), *drawn])}{cut}"
-
-    return fitted(draw)[0]

@@ -83,12 +83,12 @@ def of_done(session: Session, done: Done) -> Iterator[str]:
         yield f"{_INDENT}  {session.style(session.prefix + wording.command_for(offer), fg='cyan')}"
 
 
-def bars(session: Session, rows: Sequence[tuple[str, Fraction | float, str, str]], scale: float = 1) -> Iterator[str]:
-    """A row for each label, share, text after the bar, and colour. A share of `scale` fills the bar."""
+def bars(session: Session, rows: Sequence[tuple[str, Fraction | float, str, str]]) -> Iterator[str]:
+    """A row for each label, share, text after the bar, and colour."""
     left, right = max(len(row[0]) for row in rows), max(len(row[2]) for row in rows)
     length = max(10, min(40, width() - left - right - 5))
     for label, share, text, colour in rows:
-        drawn = session.style(wording.bar(share / scale, length), fg=colour)
+        drawn = session.style(wording.bar(share, length), fg=colour)
         yield f"  {session.style(label.rjust(left))} {drawn} {text}".rstrip()
 
 
@@ -106,17 +106,11 @@ def of_chances(session: Session, chances: Chances) -> Iterator[str]:
 
 
 def of_distribution(session: Session, odds: "Distribution") -> Iterator[str]:
-    least, most = ("no limit" if end is None else f"{end:,}" for end in (odds.min, odds.max))
-    mean = f"{float(odds.mean):,.3f}".rstrip("0").rstrip(".")
-    yield from map(session.style, wrapped(f"{odds.expression}: from {least} to {most}, mean {mean}"))
-    rows = odds.rows(most=30)
-    labels = [str(row.low) if row.low == row.high else f"{row.low} to {row.high}" for row in rows]
-    drawn = [
-        (label.rjust(5), row.chance, f"{percent(row.chance):>7} {percent(row.at_least):>9}", "cyan")
-        for label, row in zip(labels, rows, strict=True)
-    ]
-    heading, *body = bars(session, [("total", 0, " chance  at least", "cyan"), *drawn], max(r.chance for r in rows))
-    yield heading
-    yield from body
-    if not odds.exact:
-        yield "Exploding dice have no end, so less than 1e-12 of the chance is left out."
+    from onepage import histogram
+
+    found = histogram.of(odds, most=30)
+    yield from map(session.style, wrapped(f"{found.expression}: {found.span}, mean {found.mean}"))
+    rows = [(b.label, b.height, f"{percent(b.chance):>7} {percent(b.at_least):>9}", "cyan") for b in found.bins]
+    yield from bars(session, [("total", 0, " chance  at least", "cyan"), *rows])
+    if found.caveat:
+        yield found.caveat

@@ -6,7 +6,7 @@ from onepage.dice.odds.plan import Budget, Plan, certain
 from onepage.dice.parser import parse
 from onepage.dice.tree import Chain, Dice, Expression, Negative, Node, written
 
-__all__ = ["Distribution", "Row", "odds"]
+__all__ = ["Distribution", "Row", "odds", "seconds"]
 
 _CUT = 1e-12
 """Explosions are followed until less than this much of the whole expression's chance is left."""
@@ -19,9 +19,15 @@ def odds(text: str) -> Distribution:
     return Distribution(written(parsed.root), plan.run(), not parsed.exploding, plan.open_low, plan.open_high)
 
 
-def planned(parsed: Expression) -> Plan:
+def seconds(text: str) -> float:
+    """Roughly how long the odds would take. Refuses what `odds` would refuse at once."""
+    planned(parse(text), budget := Budget())
+    return budget.spent / 1e9
+
+
+def planned(parsed: Expression, budget: Budget | None = None) -> Plan:
     """A plan that is within the limits."""
-    budget = Budget()
+    budget = budget or Budget()
     plan = _plan(parsed.root, budget, _CUT / (parsed.exploding or 1))
     budget.report(plan)
     return plan
