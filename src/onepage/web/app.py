@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
-from functools import partial
 from typing import TypeVar
 
 import msgspec
@@ -56,9 +55,11 @@ class _Routes:
 
     async def act(self, request: Request) -> Response:
         name = _named(request, (*verbs.VERBS, *seating.DEEDS))
-        deed, form = seating.DEEDS.get(name) or partial(verbs.act, name), Form.read(await guard.read_body(request))
-        visit, reply = await self._run(request, lambda visit: (visit, deed(visit, form)))
-        return self._acted(visit, reply)
+        form = Form.read(await guard.read_body(request))
+        if name in seating.DEEDS:
+            return await self._change(request, lambda visit: seating.DEEDS[name](visit, form))
+        errand = self._admitted(request, lambda visit: (visit, verbs.act(name, visit, form)))
+        return _answer(await self._hub.carry_out(errand))
 
     async def panel(self, request: Request) -> Response:
         name, form = _named(request, panels.PANELS), Form.read(await guard.read_body(request))
@@ -71,7 +72,7 @@ class _Routes:
 
     async def import_sheet(self, request: Request) -> Response:
         data, form = await guard.read_body(request), Form(request.query_params.multi_items())
-        return self._acted(*await self._run(request, lambda visit: (visit, transfers.import_sheet(visit, form, data))))
+        return await self._change(request, lambda visit: transfers.import_sheet(visit, form, data))
 
     async def import_campaign(self, request: Request) -> Response:
         """Answers in lines of JSON: the share that is done so far, and last the reply or the refusal."""
@@ -108,21 +109,32 @@ class _Routes:
             await socket.close(ENDED if isinstance(refusal, DeadLink | Forbidden) else CROWDED, str(refusal)[:100])
         return None
 
-    def _acted(self, visit: Visit, reply: Reply) -> Response:
-        self._hub.wake(visit.at)
-        return Response(msgspec.json.encode(reply), media_type="application/json")
-
-    async def _run(self, connection: HTTPConnection, work: Callable[[Visit], T]) -> T:
+    def _admitted(self, connection: HTTPConnection, work: Callable[[Visit], T]) -> Callable[[], T]:
+        """The work, ready for a thread, which is where its link is looked up."""
         token = connection.path_params["token"]
         guard.check_origin(connection, self._site.url)
         self._pace.count(token)
-        return await asyncio.to_thread(lambda: work(self._site.visit(token)))
+        return lambda: work(self._site.visit(token))
+
+    async def _run(self, connection: HTTPConnection, work: Callable[[Visit], T]) -> T:
+        return await asyncio.to_thread(self._admitted(connection, work))
+
+    async def _change(self, request: Request, work: Callable[[Visit], Reply]) -> Response:
+        """For what takes several writes, and so needs a transaction of its own."""
+        table, reply = await self._run(request, lambda visit: (visit.at, work(visit)))
+        if table:
+            self._hub.wake(table.id)
+        return _answer(reply)
 
     async def _run_costly(self, request: Request, work: Callable[[Visit], T]) -> T:
         """A table does one costly thing at a time, so it can never take all the threads or processes."""
         visit = await self._run(request, lambda visit: visit)
         async with self._turns[visit.at.id if visit.at else ""], self._costly:
             return await asyncio.to_thread(lambda: work(self._site.visit(visit.token)))
+
+
+def _answer(reply: Reply) -> Response:
+    return Response(msgspec.json.encode(reply), media_type="application/json")
 
 
 def _seated(visit: Visit) -> Visit:

@@ -10,8 +10,9 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from onepage.errors import StorageError
 from onepage.table import WATCH, Home, Table
 from onepage.web import guard
+from onepage.web.errands import Errand, Outcome, run_together
 from onepage.web.feed import Drawings, Feed
-from onepage.web.visit import Visit
+from onepage.web.visit import Reply, Visit
 
 ENDED, CROWDED, BEHIND = 4401, 4429, 4408
 """Why a socket was closed: its link no longer works, there are too many, or it stopped reading."""
@@ -52,43 +53,34 @@ class Screen:
         self.close(1001)
 
 
+Pushes = dict[Screen, str | int | None]
+"""For each screen a message, the code to close it with, or nothing."""
+
+
 class Room:
-    """A table's screens. However often it is woken, it works out one round of pushes at a time."""
+    """A table's screens, and how far through its log they have been brought."""
 
     def __init__(self, home: Home, table: Table) -> None:
         self.screens: set[Screen] = set()
         self._home, self._table = home, table
         self._head: int | None = None
-        self._due = False
-        self._round: asyncio.Task[None] | None = None
 
-    def wake(self) -> None:
-        self._due = True
-        if self._round is None or self._round.done():
-            self._round = asyncio.create_task(self._push())
+    def pushes(self) -> Pushes:
+        screens = list(self.screens)
+        try:
+            return self._work_out(screens)
+        except Exception:
+            _log.exception("A table's screens could not be brought up to date, and will connect again.")
+            return dict.fromkeys(screens, BEHIND)
 
-    async def _push(self) -> None:
-        while self._due:
-            self._due, screens = False, list(self.screens)
-            try:
-                pushes = await asyncio.to_thread(self._work_out, screens)
-            except Exception:
-                _log.exception("A table's screens could not be brought up to date, and will connect again.")
-                pushes = [BEHIND] * len(screens)
-            for screen, push in zip(screens, pushes, strict=True):
-                if isinstance(push, int):
-                    screen.close(push)
-                elif push:
-                    screen.post(push)
-
-    def _work_out(self, screens: list[Screen]) -> list[str | int | None]:
+    def _work_out(self, screens: list[Screen]) -> Pushes:
         with self._home.reading():
             head, seated = self._table.head(), {seat.id for seat in self._table.players()}
             admitted = [each for each in screens if self._admits(each.visit, seated)]
             after, self._head = head if self._head is None else self._head, head
             views, drawings = self._table.views([each.visit.seat for each in admitted], after=after), Drawings()
             pushes = {each: each.feed.update(*seen, drawings) for each, seen in zip(admitted, views, strict=True)}
-        return [pushes.get(each, ENDED) for each in screens]
+        return {each: pushes.get(each, ENDED) for each in screens}
 
     def _admits(self, visit: Visit, seated: set[str]) -> bool:
         if visit.seat.role == "player" and visit.seat.id not in seated:
@@ -97,15 +89,51 @@ class Room:
 
 
 class Hub:
+    """Works in rounds, one at a time: save the actions that are waiting, then push to the tables that are due."""
+
     def __init__(self, home: Home) -> None:
         self._home = home
         self._rooms: dict[str, Room] = {}
         self._sockets: Counter[str] = Counter()
         self._open = 0
+        self._waiting: dict[asyncio.Future[Outcome], Errand] = {}
+        self._due: set[str] = set()
+        self._rounds: asyncio.Task[None] | None = None
 
-    def wake(self, table: Table | None) -> None:
-        if table and (room := self._rooms.get(table.id)):
-            room.wake()
+    async def carry_out(self, errand: Errand) -> Reply:
+        answer: asyncio.Future[Outcome] = asyncio.get_running_loop().create_future()
+        self._waiting[answer] = errand
+        self._start()
+        if isinstance(outcome := await answer, Exception):
+            raise outcome
+        return outcome[1]
+
+    def wake(self, table: str) -> None:
+        self._due.add(table)
+        self._start()
+
+    def _start(self) -> None:
+        if self._rounds is None or self._rounds.done():
+            self._rounds = asyncio.create_task(self._work())
+
+    async def _work(self) -> None:
+        while self._waiting or self._due:
+            waiting, due, self._waiting, self._due = self._waiting, self._due, {}, set()
+            outcomes, pushes = await asyncio.to_thread(self._round, list(waiting.values()), due)
+            for screen, push in pushes.items():
+                if isinstance(push, int):
+                    screen.close(push)
+                elif push:
+                    screen.post(push)
+            for answer, outcome in zip(waiting, outcomes, strict=True):
+                if not answer.done():
+                    answer.set_result(outcome)
+
+    def _round(self, errands: list[Errand], due: set[str]) -> tuple[list[Outcome], Pushes]:
+        outcomes = run_together(self._home, errands)
+        due |= {each[0].table.id for each in outcomes if not isinstance(each, Exception)}
+        rooms = filter(None, map(self._rooms.get, due))
+        return outcomes, {screen: push for room in rooms for screen, push in room.pushes().items()}
 
     async def serve(self, socket: WebSocket, visit: Visit) -> None:
         """Keep an accepted socket up to date until either end closes it."""
@@ -117,7 +145,7 @@ class Hub:
         screen, room = Screen(visit), self._rooms.setdefault(table.id, Room(self._home, table))
         self._count(token, 1)
         room.screens.add(screen)
-        room.wake()
+        self.wake(table.id)
         tasks = [asyncio.create_task(screen.write(socket)), asyncio.create_task(screen.read(socket))]
         try:
             code = await screen.closed
@@ -148,9 +176,9 @@ class Hub:
                 if (now := await asyncio.to_thread(self._home.version)) != version:
                     before, marks = marks, await asyncio.to_thread(self._marks, list(self._rooms))
                     version = now
-                    for id, room in self._rooms.items():
+                    for id in self._rooms:
                         if id not in before or before[id] != marks.get(id):
-                            room.wake()
+                            self.wake(id)
 
     def _marks(self, ids: list[str]) -> dict[str, object]:
         """Enough of each table to tell whether it has changed."""
