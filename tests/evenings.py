@@ -77,6 +77,11 @@ def do(table, line, seat=GM, *, dice=None, rng=None, **flags):
     return table.do(action, seat, dice=dice, rng=rng)
 
 
+def fitting(line, **flags):
+    """Those of the flags that the line's verb takes."""
+    return {flag: value for flag, value in flags.items() if line.split()[0] in verbs.TAKEN_BY[flag]}
+
+
 def play(table, rng, steps):
     """Yields what each accepted command did. Now and then an offer is taken."""
     for _ in range(steps):

@@ -87,4 +87,4 @@ def _play(table: Table, step: Step, made: list[str]) -> Done:
 def _action(table: Table, step: Step, made: list[str]) -> actions.Action:
     """An undo is aimed at the step before, whatever the player has tried since."""
     verb, *words = split(step.command)
-    return verbs.parse(verb, words, table.view(), verbs.Flags(entry=made[-1] if made else None))
+    return verbs.parse(verb, words, table.view(), verbs.Flags(entry=made[-1] if made and verb == "undo" else None))

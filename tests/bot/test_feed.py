@@ -161,7 +161,7 @@ def test_odds_that_take_long_hold_up_nobody(finals, monkeypatch):
     assert "still being worked out" in finals.ann("odds", "d6").refusal
     release.set()
     finals.finish(exchange)
-    assert "from 100 to 10,000, mean **5,050**" in finals.said()[-1].text
+    assert "from 100 to 10,000, mean 5,050" in finals.said()[-1].text
 
 
 def test_a_damaged_file_is_explained_without_naming_it(finals, caplog):

@@ -175,7 +175,7 @@ def test_an_evening_of_pool(person, served, home):
     bo.tap("Intelligence")
     bo.choose("Duress")
     bo.roll(15, 14, 2, 1)
-    everyone_reads(table, "Exertion +1 (Unfit adds 1)")
+    everyone_reads(table, "Exertion +1 (and 1 for Unfit)")
     ann.tap("Presence")
     ann.unfold("secret")
     ann.choose("Secret")

@@ -32,7 +32,7 @@ class Flags(Struct, frozen=True):
     entry: actions.Ref | None = None
 
 
-_TAKEN_BY = {
+TAKEN_BY = {
     "secret": ("check", "roll", "ask", "note"),
     "say": ("check", "roll", "ask", "answer"),
     "kind": ("create",),
@@ -53,8 +53,8 @@ def parse(verb: str, words: Words, view: TableView, flags: Flags | None = None) 
     flags = flags or Flags()
     # A flag that was dropped in silence could make public what was meant to be secret.
     for flag, value in asdict(flags).items():
-        if verb not in _TAKEN_BY[flag] and value != getattr(Flags(), flag):
-            raise Refusal(f"{verb} does not take {flag}, which goes with {names.listed(_TAKEN_BY[flag], 'and')}.")
+        if verb not in TAKEN_BY[flag] and value != getattr(Flags(), flag):
+            raise Refusal(f"{verb} does not take {flag}, which goes with {names.listed(TAKEN_BY[flag], 'and')}.")
     return VERBS[verb](words, view, flags)
 
 
