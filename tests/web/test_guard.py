@@ -7,9 +7,10 @@ from contextlib import ExitStack
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
+from onepage import histogram
 from onepage.campaign import actions
 from onepage.table.linking import redeem
-from onepage.web import guard, histogram, live
+from onepage.web import guard, live
 from onepage.web.panels import PANELS
 from onepage.web.seating import DEEDS
 from onepage.web.transfers import DOWNLOADS
@@ -149,15 +150,15 @@ def test_a_stalled_screen_delays_nobody_and_is_dropped(evening, served, monkeypa
 
 
 def test_costly_odds_hold_up_neither_another_table_nor_play_at_their_own(evening, served, home, monkeypatch):
-    other, counting, release, real = served.link(home.new("Other", "pool")), [], threading.Event(), histogram.drawn
+    other, counting, release, real = served.link(home.new("Other", "pool")), [], threading.Event(), histogram.apart
 
-    def slow(text):
+    def slow(text, most):
         if text == "9d6":
             counting.append(text)
             release.wait(20)
-        return real(text)
+        return real(text, most)
 
-    monkeypatch.setattr(histogram, "drawn", slow)
+    monkeypatch.setattr(histogram, "apart", slow)
     fields = {"expression": "9d6", "odds": 1}
     askers = [threading.Thread(target=served.panel, args=[evening.ann, "dice"], kwargs=fields) for _ in range(5)]
     for asker in askers:

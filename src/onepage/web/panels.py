@@ -3,18 +3,20 @@
 from collections.abc import Callable
 from typing import Any
 
+from onepage import histogram
 from onepage.campaign.actions import ALL
 from onepage.campaign.state import GM
 from onepage.errors import Refusal, Unknown
 from onepage.phrases.words import sheet_named
 from onepage.table import JOIN, WATCH, linking
-from onepage.web import builder, checks, histogram
+from onepage.web import builder, checks
 from onepage.web.feed import log_page
 from onepage.web.markup import render
 from onepage.web.seating import player
 from onepage.web.visit import Form, Visit
 
 Context = dict[str, Any]
+_BINS = 30
 
 
 def _table(visit: Visit, form: Form) -> Context:
@@ -50,7 +52,7 @@ def _new(visit: Visit, form: Form) -> Context:
 
 
 def _dice(visit: Visit, form: Form) -> Context:
-    odds = histogram.drawn(form["expression"]) if form.on("odds") else None
+    odds = histogram.apart(form["expression"], _BINS) if form.on("odds") else None
     return _table(visit, form) | {"odds": odds}
 
 
