@@ -1,6 +1,8 @@
 import json
 import random
-from contextlib import suppress
+import sqlite3
+import time
+from contextlib import closing, suppress
 
 import pytest
 
@@ -10,8 +12,8 @@ from onepage.campaign.state import GM, WATCHER
 from onepage.errors import Refusal
 from onepage.files import export_campaign, export_story, import_campaign
 from onepage.phrases import fields
-from onepage.table import JOIN
-from tests.evenings import command, do, standing
+from onepage.table import JOIN, Home
+from tests.evenings import command, do, fitting, standing
 
 
 def evening(table, rng, steps):
@@ -22,7 +24,7 @@ def evening(table, rng, steps):
         extra = ("hide Bo", "reveal Bo", f"reveal {rng.randint(1, table.head() + 1)}", "hand Ann Pat", "hand Cy Sam")
         line = rng.choice(extra) if rng.random() < 0.1 else command(table.game.key, rng, table.head())
         with suppress(Refusal):
-            entry = do(table, line, seat, rng=rng, secret=secret, hidden=secret).entry
+            entry = do(table, line, seat, rng=rng, **fitting(line, secret=secret, hidden=secret)).entry
             if entry and entry.offers and rng.random() < 0.5:
                 table.do(actions.Take(entry.id, entry.offers[0].index), seat, rng=rng)
 
@@ -276,3 +278,39 @@ def test_a_long_import_reports_progress_to_its_end(home, table):
     assert len(steps) > 2
     assert steps == sorted(steps)
     assert steps[-1] == 1
+
+
+def test_a_table_is_unseen_until_it_is_built_and_others_write_meanwhile(home, table):
+    other, seen = Home(home.path.parent), []
+
+    def meanwhile(done, total):
+        seen.append([each.name for each in other.tables()])
+        other.get(table.id).do(actions.Note("Still here"))
+
+    import_campaign(home, export_campaign(table), "c.json", meanwhile)
+    assert seen == [["Alien Invasion"]]
+    assert [each.name for each in other.tables()] == ["Alien Invasion", "Alien Invasion 2"]
+    other.close()
+
+
+def test_an_import_that_is_stopped_is_cleared_at_once_and_one_that_is_killed_a_day_later(home, table, monkeypatch):
+    def stop(done, total):
+        raise KeyboardInterrupt
+
+    def stored():
+        with closing(sqlite3.connect(home.path)) as file:
+            return file.execute("SELECT count(DISTINCT tbl) FROM entries").fetchone()[0]
+
+    data = export_campaign(table)
+    with pytest.raises(KeyboardInterrupt):
+        import_campaign(home, data, "c.json", stop)
+    assert (stored(), len(home.tables())) == (1, 1)
+    with monkeypatch.context() as killed, pytest.raises(KeyboardInterrupt):
+        killed.setattr(Home, "_discard", lambda *_: None)
+        import_campaign(home, data, "c.json", stop)
+    import_campaign(home, data, "c.json")
+    assert (stored(), len(home.tables())) == (3, 2)
+    tomorrow = time.time() + 25 * 3600
+    monkeypatch.setattr(time, "time", lambda: tomorrow)
+    import_campaign(home, data, "c.json")
+    assert (stored(), len(home.tables())) == (3, 3)

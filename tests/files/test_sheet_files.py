@@ -13,7 +13,7 @@ from onepage.errors import Forbidden, Refusal
 from onepage.files import export_sheet, import_campaign, import_sheet
 from onepage.rules.character import Condition, Trait
 from onepage.table import Home
-from tests.evenings import do, play
+from tests.evenings import do, fitting, play
 
 GERO = """\
 name = "Gero Nimo"
@@ -90,7 +90,7 @@ def test_a_sheet_comes_back_exactly_after_any_evening(home, game, seed):
 def test_odd_sheets_come_back_exactly(home, duel, game, kind, lines):
     table = home.new("Here", game)
     for line in lines:
-        character = do(table, line, kind=kind, force=True).sheets[0].character
+        character = do(table, line, **fitting(line, kind=kind, force=True)).sheets[0].character
     assert carried(home, table.game, character) == character
 
 
@@ -147,7 +147,12 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(home, table, saved):
         ("brains = 10", "brains = 10\nbrains = 9", "line 5: This key has been given already"),
         ("brains = 10", "brains = 10.5", "whole number"),
         ("brains = 10", "brains = true", "one number"),
-        ("brains = 10", "brains.Chess = 1", "brains takes one value"),
+        ("brains = 10", "brains.Chess = 1", "brains takes one value, and no keys under it. A trait"),
+        (
+            "brains = 10",
+            "brains = 10\nbrains.Chess = 1",
+            "line 5: brains takes one value, and no keys under it. A trait",
+        ),
         ("brains = 10", "brains = 1001", "1,000"),
         ('"Gero Nimo"', "“Gero Nimo”", "line 1: Invalid value"),
         ('name = "Gero Nimo"', "", "no name"),
@@ -213,11 +218,19 @@ def test_an_import_never_replaces_a_sheet(table):
     assert table.view().sheets[0].character == first
 
 
-def test_the_gm_is_warned_of_overspending_and_a_player_is_refused(table):
-    strong = GERO.replace("13", "15").encode()
+def test_overspending_is_taken_for_a_slip_unless_the_gm_means_it(table):
+    strong = GERO.replace("13", "15")
+    for undeclared in (strong, strong + "over_budget = 1"):
+        assert "2 too many. Lower a stat, or add the line over_budget = 2." in refusal(table, undeclared)
+    meant = (strong + "Over_Budget = 2").encode()
     with pytest.raises(Refusal, match="2 too many"):
-        import_sheet(table, strong, "gero.toml", table.add_player("Ann"))
-    assert "2 too many" in import_sheet(table, strong, "gero.toml").warnings[0]
+        import_sheet(table, meant, "gero.toml", table.add_player("Ann"))
+    assert "2 too many" in import_sheet(table, meant, "gero.toml").warnings[0]
+    assert read(table, strong, name="Forced", force=True).stats["athletics"] == 15
+
+
+def test_a_list_where_text_belongs_is_joined(table):
+    assert read(table, GERO + 'baggage = ["rope", "2 torches"]').text["baggage"] == "rope, 2 torches"
 
 
 def test_a_player_owns_the_sheet_and_cannot_write_in_points(table):

@@ -71,7 +71,8 @@ def _file_name(name: str) -> str:
 @click.argument("file", type=click.Path(path_type=Path, readable=False))
 @click.option("--name", default="", metavar="NAME", help="Another name for the sheet or the table.")
 @click.option("--hidden", is_flag=True, help="Keep the sheet from the players.")
-def bring_in(session: Session, file: Path, name: str, hidden: bool) -> None:
+@click.option("--force", is_flag=True, help="Accept a sheet that is over its budget.")
+def bring_in(session: Session, file: Path, name: str, hidden: bool, force: bool) -> None:
     """Bring in a sheet, or a campaign as a new table.
 
     Nothing that is already there is replaced.
@@ -90,7 +91,7 @@ def bring_in(session: Session, file: Path, name: str, hidden: bool) -> None:
             table = files.import_campaign(session.home, data, str(file), progress, name=name)
         _announce(session, table)
         return
-    done = files.import_sheet(session.table(), data, str(file), name=name, hidden=hidden)
+    done = files.import_sheet(session.table(), data, str(file), name=name, hidden=hidden, force=force)
     entry = done.entry
     assert entry, "nothing is secret from the GM"
     session.reply(lambda: fields.of_done(entry, done.sheets, done.warnings), lambda: lines.of_done(session, done))

@@ -62,8 +62,8 @@ def import_campaign(
 ) -> Table:
     """A new table with the file's seats and log. Its name gets a number if it is taken, and it is not made current.
 
-    The log is read twice, to check it and then to store it, so that it is never all in memory and other writers wait
-    only for the storing. `progress` is called with the steps done and the steps in all.
+    The log is read twice, to check it and then to store it, so that it is never all in memory. `progress` is called
+    with the steps done and the steps in all.
     """
     check_size(len(data), filename)
     data = data.removeprefix(codecs.BOM_UTF8)
@@ -84,14 +84,15 @@ def import_campaign(
             place.now = f"entry {entry.number + 1}"
             if progress and not entry.number % _STRIDE:
                 progress(entry.number, 2 * len(entries))
-    with home.writing():
-        table = home.new(name, game.key, rename=True)
+
+    def fill(table: Table) -> None:
         table.restore(players, [])
         for batch in entries.batches():
             table.restore([], batch)
             if progress:
                 progress(len(entries) + batch[-1].number, 2 * len(entries))
-    return table
+
+    return home.build(name, game.key, fill)
 
 
 def _parts(data: bytes) -> dict[str, Raw]:

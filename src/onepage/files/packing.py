@@ -55,12 +55,12 @@ class Entries:
         return len(self._raw)
 
     def batches(self) -> Iterator[list[Entry]]:
-        """All of them in order, about a megabyte at a time."""
+        """All of them in order, few enough at a time that storing them keeps no other writer waiting."""
         batch, size = [], 0
         for entry, length in self._sized():
             batch.append(entry)
             size += length
-            if size > MEGABYTE or entry.number == len(self):
+            if size > MEGABYTE // 2 or entry.number == len(self):
                 yield batch
                 batch, size = [], 0
 

@@ -12,7 +12,7 @@ from onepage.errors import Refusal
 from onepage.files.reading import MEGABYTE, NOT_UTF8, line_at, refusal_at
 
 _DEEPEST = 3
-_PLACE = re.compile(r"(.*) \(at (?:(line \d+), column \d+|end of document)\)", re.DOTALL)
+_PLACE = re.compile(r"(.*) \(at (?:line (\d+), column \d+|end of document)\)", re.DOTALL)
 # Text that is pasted from a chat or a web page brings spaces that TOML does not count as such. Strings keep theirs.
 _ODD_SPACE = re.compile(
     r"""("{3}(?:[^\\]|\\[\s\S])*?(?:"{3,5}|\\?\Z)|'{3}[\s\S]*?(?:'{3,5}|\Z)|"(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?|#.*)"""
@@ -40,11 +40,15 @@ class Setting(Struct, frozen=True):
     def text(self) -> str:
         """The value as it would be typed after `=` in a command."""
         if len(self.path) > 1 and self.head not in ("stats", "current", "traits", "conditions"):
-            raise Refusal(f"{self.path[0]} takes one value, and no keys under it.")
+            raise Refusal(_one_value(self.path[0]))
         return _typed(self.value)
 
     def texts(self) -> list[str]:
         return list(map(_typed, self.value)) if isinstance(self.value, list) and not self.path[1:] else [self.text()]
+
+
+def _one_value(key: str) -> str:
+    return f"{key[: limits.NAME]} takes one value, and no keys under it. A trait is written as traits.STAT.NAME = 3."
 
 
 def _typed(value: object) -> str:
@@ -68,7 +72,7 @@ def read_settings(data: bytes, filename: str) -> list[Setting]:
     except UnicodeDecodeError as error:
         raise refusal_at(filename, line_at(data, error.start), NOT_UTF8) from error
     except tomllib.TOMLDecodeError as error:
-        raise _syntax_error(filename, str(error), data) from error
+        raise _syntax_error(filename, str(error), text) from error
     except (RecursionError, ValueError) as error:
         raise refusal_at(filename, "", "This is nested too deeply, or has too long a number, to be a sheet.") from error
     if sum(len(value) if isinstance(value, list) else 1 for _, value in found) > 2 * limits.VALUES:
@@ -85,14 +89,16 @@ def _flattened(table: dict[str, Any], above: tuple[str, ...]) -> Iterator[tuple[
             yield (*above, key), value
 
 
-def _syntax_error(filename: str, message: str, data: bytes) -> Refusal:
+def _syntax_error(filename: str, message: str, text: str) -> Refusal:
     match = _PLACE.fullmatch(message)
-    problem, line = (match[1][:200], match[2]) if match else (message[:200], None)
-    if line is None:
-        return refusal_at(filename, line_at(data, len(data)), "The file stops in the middle of a line. Is it cut off?")
-    if problem.startswith(("Cannot overwrite", "Cannot declare", "Duplicate")):
-        return refusal_at(filename, line, "This key has been given already.")
-    return refusal_at(filename, line, f'{problem}. A line reads key = 3, or key = "text in straight quotes".')
+    lines = text.split("\n")
+    if not (match and match[2]):
+        return refusal_at(filename, f"line {len(lines)}", "The file stops in the middle of a line. Is it cut off?")
+    problem, place, key = match[1][:200], f"line {match[2]}", _parts(lines[int(match[2]) - 1].partition("=")[0])
+    if not problem.startswith(("Cannot overwrite", "Cannot declare", "Duplicate")):
+        return refusal_at(filename, place, f'{problem}. A line reads key = 3, or key = "text in straight quotes".')
+    under_a_value = len(key) == 2 and key[:1] in _key_lines(text)
+    return refusal_at(filename, place, _one_value(key[0]) if under_a_value else "This key has been given already.")
 
 
 def _key_lines(text: str) -> dict[tuple[str, ...], int]:

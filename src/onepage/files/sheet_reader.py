@@ -1,18 +1,20 @@
 """A sheet file, as exported or as typed by hand, onto a table."""
 
-from onepage import names, randomness, typed
+from msgspec.structs import replace
+
+from onepage import limits, names, randomness, typed
 from onepage.campaign.actions import Afflict, Create
 from onepage.campaign.meters import afflicted
 from onepage.campaign.state import GM, Seat
 from onepage.errors import Refusal
 from onepage.files.reading import at, check_format, check_size, unknown_key
 from onepage.files.settings import Setting, read_settings
-from onepage.files.sheet_writer import CONDITIONS, DETAILS, STATS, TRAITS
+from onepage.files.sheet_writer import CONDITIONS, DETAILS, OVER_BUDGET, STATS, TRAITS
 from onepage.rules.attempts import new_word
 from onepage.rules.character import Options
 from onepage.rules.game import Game
 from onepage.rules.kind import Box, Kind, Slot
-from onepage.rules.values import CURRENT, POINTS, REMOVE, fill, keys, sheet_name
+from onepage.rules.values import CURRENT, POINTS, REMOVE, excess, fill, keys, overspent, sheet_name
 from onepage.table import GAMES, Done, Table
 
 _HEADER = ("format", "game", "kind")
@@ -26,11 +28,19 @@ _EXAMPLES = {
 
 
 def import_sheet(
-    table: Table, data: bytes, filename: str, seat: Seat = GM, name: str = "", *, hidden: bool = False
+    table: Table,
+    data: bytes,
+    filename: str,
+    seat: Seat = GM,
+    name: str = "",
+    *,
+    hidden: bool = False,
+    force: bool = False,
 ) -> Done:
     """Add the file's sheet to the table, under `name` if that is given. It never replaces a sheet.
 
-    The GM may bring in a sheet that is over its budget, and is warned. A player is held to the rules of `create`.
+    The GM may bring in a sheet that is over its budget if the file says by how much, or with `force`. A player is held
+    to the rules of `create`.
     """
     check_size(len(data), filename)
     settings, view = read_settings(data, filename), table.view(seat)
@@ -43,6 +53,9 @@ def import_sheet(
             raise Refusal('The sheet has no name. Add a line such as name = "Ada".')
         if taken := names.exact(name := sheet_name(name), [(sheet.name, sheet.name) for sheet in view.sheets]):
             raise Refusal(f"{table.name} already has a sheet called {taken[0]}. Give this one another, with --name.")
+        character = replace(draft.character, name=name)
+        if seat.is_gm and not force and (problem := overspent(table.game, character, draft.over_budget)):
+            raise Refusal(f"{problem} Lower a stat, or add the line {OVER_BUDGET} = {excess(table.game, character)}.")
         values = tuple(pair for pair in draft.values if pair[0] != "name")
         action = Create(name, values, draft.kind.key, hidden, seat.is_gm, draft.character.conditions)
         return table.do(action, seat)
@@ -78,6 +91,7 @@ class _Draft:
         self.game, self.kind = game, kind
         self.character = game.blank(kind, options)
         self.values: list[tuple[str, str]] = []
+        self.over_budget = 0
         self._keys = keys(game, self.character)
         self._given: dict[tuple[str, ...], str] = {}
 
@@ -92,6 +106,8 @@ class _Draft:
         head, path = setting.head, setting.path
         if head in _HEADER:
             self._once(("file", head), setting.text())
+        elif head == names.fold(OVER_BUDGET):
+            self.over_budget = typed.number(setting.text(), OVER_BUDGET, high=limits.AMOUNT)
         elif head not in _DEPTHS:
             self._plain(setting)
         elif len(path) == 1 and not setting.value:
@@ -112,12 +128,12 @@ class _Draft:
         key = setting.path[0]
         if not (found := names.exact(key, self._keys)):
             new = f"A new stat is written as {STATS}.NAME = 3." if self.kind.open else ""
-            raise unknown_key(key, [*(target.key for _, target in self._keys), *_HEADER, *_DEPTHS], new)
+            raise unknown_key(key, [*(target.key for _, target in self._keys), *_HEADER, *_DEPTHS, OVER_BUDGET], new)
         if isinstance(found[0], Slot) or found[0] == REMOVE:
             for text in setting.texts():
                 self._write(found[0].key, text)
         else:
-            self._set(found[0].key, setting.text())
+            self._set(found[0].key, ", ".join(setting.texts()) if found[0].type == "text" else setting.text())
 
     def _stat(self, word: str) -> str:
         boxes = self.game.stats(self.character)

@@ -10,9 +10,10 @@ from onepage.files.reading import FORMAT
 from onepage.rules.character import Character
 from onepage.rules.game import Game
 from onepage.rules.kind import Kind
-from onepage.rules.values import CURRENT, POINTS, REMOVE
+from onepage.rules.values import CURRENT, POINTS, REMOVE, excess
 
 STATS, TRAITS, CONDITIONS = "stats", "traits", "conditions"
+OVER_BUDGET = "over_budget"
 DETAILS = ("kind", "severity", "ticks")
 
 
@@ -22,7 +23,7 @@ def export_sheet(game: Game, character: Character) -> str:
         [f"# A sheet for {game.title}. Edit it as you like, and bring it to a table with: onepage import FILE"],
         [_line("name", value=character.name), _line("kind", value=kind.key)],
         [_line(box.key, value=character.text.get(box.key, "")) for box in kind.boxes if box.type == "text"],
-        list(_stat_lines(kind, character)),
+        list(_stat_lines(game, kind, character)),
         list(_trait_lines(kind, character)),
         list(_meter_lines(game, kind, character)),
         list(_condition_lines(character)),
@@ -32,12 +33,14 @@ def export_sheet(game: Game, character: Character) -> str:
     return "\n\n".join("\n".join(lines) for lines in paragraphs if lines) + "\n"
 
 
-def _stat_lines(kind: Kind, character: Character) -> Iterator[str]:
+def _stat_lines(game: Game, kind: Kind, character: Character) -> Iterator[str]:
     own = [box.key for box in kind.boxes if box.type == "stat"]
     if removed := [key for key in own if key not in character.stats]:
         yield _line(REMOVE.key, value=removed)
     for key, value in character.stats.items():
         yield _line(*(() if key in own else (STATS,)), key, value=value)
+    if over := excess(game, character):
+        yield _line(OVER_BUDGET, value=over)
 
 
 def _trait_lines(kind: Kind, character: Character) -> Iterator[str]:

@@ -31,6 +31,11 @@ class Registry:
     def add_table(self, row: TableRow) -> None:
         self._database.rows("INSERT INTO tables VALUES (?, ?, ?, ?)", *row)
 
+    def erase(self, table: str) -> None:
+        """Remove what was stored for a table that never got its row."""
+        for part in ("entries", "documents", "marks", "seats"):
+            self._database.rows(f"DELETE FROM {part} WHERE tbl = ?", table)
+
     def players(self, table: str) -> dict[str, Seat]:
         rows = self._database.rows("SELECT id, name FROM seats WHERE tbl = ? ORDER BY rowid", table)
         return {id: Seat(id, name) for id, name in rows}

@@ -1,7 +1,9 @@
 """The folder that holds every table."""
 
 import os
-from contextlib import AbstractContextManager
+import time
+from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import Literal, TypeVar
 
@@ -9,7 +11,7 @@ from msgspec import Struct
 
 from onepage import names, typed
 from onepage.campaign.state import GM, WATCHER, Seat
-from onepage.errors import Refusal, Unknown
+from onepage.errors import Refusal, StorageError, Unknown
 from onepage.games import GAMES, find_game
 from onepage.store.database import Database
 from onepage.store.registry import Registry, Shelf, TableRow
@@ -18,6 +20,7 @@ from onepage.table.stored import JOIN, WATCH, Table, issue_token
 
 T = TypeVar("T")
 FILE = "onepage.db"
+_DRAFT_SECONDS = 24 * 3600
 
 
 class Pass(Struct, frozen=True):
@@ -48,13 +51,44 @@ class Home:
 
     def new(self, name: str, game: str, *, rename: bool = False) -> Table:
         """Start a table, without making it current. With `rename`, a name that is taken gets a number."""
+        return self._register(new_id(), name, game, rename)
+
+    def build(self, name: str, game: str, fill: Callable[[Table], None]) -> Table:
+        """A new table that nobody sees until `fill` has finished, so it may take many short writes and delay no one.
+
+        A name that is taken gets a number. What a killed process leaves behind is cleared by a build a day later.
+        """
+        drafts, id = self.shelf("drafts", float), new_id()
+        for left, begun in drafts.items():
+            if begun < time.time() - _DRAFT_SECONDS:
+                self._discard(left)
+        drafts.put(id, time.time())
+        try:
+            fill(Table(self._database, TableRow(id, name, find_game(game).key, now())))
+            with self.writing():
+                if drafts.get(id) is None:
+                    raise Refusal("That took more than a day, and was given up. Try again.")
+                drafts.remove(id)
+                return self._register(id, name, game, rename=True)
+        except BaseException:
+            with suppress(StorageError):
+                self._discard(id)
+            raise
+
+    def _discard(self, draft: str) -> None:
+        with self.writing():
+            if self._registry.table(draft) is None:
+                self._registry.erase(draft)
+            self.shelf("drafts", float).remove(draft)
+
+    def _register(self, id: str, name: str, game: str, rename: bool) -> Table:
         name, key = typed.name(name, "A table's name"), find_game(game).key
         with self.writing():
             taken = {names.fold(row.name): row.name for row in self._registry.tables()}
             if names.fold(name) in taken and not rename:
                 raise Refusal(f"There is already a table called {taken[names.fold(name)]}. Use it, or pick a new name.")
             free = (name, *(f"{name[:90]} {number}" for number in range(2, len(taken) + 2)))
-            row = TableRow(new_id(), next(each for each in free if names.fold(each) not in taken), key, now())
+            row = TableRow(id, next(each for each in free if names.fold(each) not in taken), key, now())
             self._registry.add_table(row)
         return Table(self._database, row)
 
