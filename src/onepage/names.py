@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import TypeVar
 
@@ -80,6 +80,15 @@ def find(typed: str, choices: Sequence[tuple[str, T]], what: str) -> T:
         raise Unknown(problem)
     things = _distinct([dict(choices)[close], *(thing for _, thing in choices[:100])])
     raise Unknown(f"{problem} Try {listed(map(proper, things))}.")
+
+
+def merged(collections: Iterable[Mapping[str, T]]) -> dict[str, T]:
+    """Everything in them, with each name once, as it was first spelt."""
+    first: dict[str, tuple[str, T]] = {}
+    for collection in collections:
+        for name, thing in collection.items():
+            first.setdefault(fold(name), (name, thing))
+    return dict(first.values())
 
 
 def _distinct(things: Iterable[T]) -> list[T]:

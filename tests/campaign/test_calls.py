@@ -75,3 +75,15 @@ def test_a_call_keeps_its_stat_when_the_condition_changes_kind(pool):
 def test_a_sheet_that_a_call_waits_for_is_not_undone_from_under_it(pool):
     called = pool("ask odo agility")["entry"]
     assert f"entry {called}" in pool.refusal("undo 2")
+
+
+def test_a_call_on_all_takes_a_trait_or_condition_however_each_sheet_spells_it(pool):
+    for line in ("edit odo proficiency=RESEARCH", "condition mia Fear mental", "condition odo fear mental"):
+        pool(line)
+    pool("ask all fear research")
+    assert [pool(f"answer {who} --dice 10")["total"] for who in ("odo", "mia")] == [15, 15]
+
+
+def test_a_call_on_all_leaves_out_the_one_whom_they_are_against(pool):
+    pool("ask all presence vs mia agility")
+    assert waiting(pool) == [("Odo", "Presence vs Mia, Agility")]

@@ -108,3 +108,15 @@ def test_an_offer_cannot_be_redone_into_being_taken_twice(home):
     table.do(Redo(), seat)
     with pytest.raises(Refusal, match="cannot be redone"):
         table.do(Redo())
+
+
+@pytest.mark.parametrize(
+    ("lines", "cause"),
+    [
+        (("adjust gero brains -3", "edit gero brains=7 current.brains=7"), "Brains would be 10/7"),
+        (("edit gero remove=Hunting", "edit gero brains.HUNTING=1"), "two things would be called hunting"),
+    ],
+)
+def test_no_reversal_leaves_a_sheet_that_could_not_be_made(abc, lines, cause):
+    first, _ = (abc(line)["entry"] for line in lines)
+    assert cause in abc.refusal(f"undo {first}")

@@ -256,3 +256,17 @@ def test_one_player_cannot_fill_the_table_with_sheets(table, mia):
     with pytest.raises(Refusal, match="may have 20 sheets"):
         for number in range(20):
             do(table, f"create Clone {number}", mia)
+
+
+def test_a_player_cannot_spend_a_point_and_keep_it(table, mia):
+    do(table, "award mia")
+    for line in ("edit strength=1 points=1", "create Twin strength=3 points=3"):
+        with pytest.raises(Forbidden, match="Points"):
+            do(table, line, mia)
+    assert do(table, "create Twin strength=2 points=1", mia).sheets[0].sheet.points == 1
+
+
+def test_answering_a_secret_call_does_not_tell_that_it_was_under_duress(table, mia):
+    do(table, "option exertion=auto")
+    do(table, "ask mia presence duress", secret=True)
+    assert table.do(actions.Answer("mia"), mia).warnings == ()

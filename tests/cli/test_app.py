@@ -6,6 +6,8 @@ import sys
 import pytest
 
 from onepage.cli.app import MODULES
+from onepage.cli.play import run_line
+from onepage.cli.session import Session
 
 
 def onepage(*args, stdin="", **env):
@@ -190,3 +192,15 @@ def test_a_third_game_plays_with_no_change_to_the_command_line(cli, duel):
 def test_odds_with_no_end_say_so(cli):
     assert cli.text("roll 10-1d6! --odds").startswith("10 - 1d6!: from no limit to 9, mean 5.8\n")
     assert (cli("roll 10-1d6! --odds")["min"], cli("roll 1d6! --odds")["max"]) == (None, None)
+
+
+@pytest.mark.parametrize("line", ["play", "--json play", "onepage --table finals PLAY", "--json bot"])
+def test_a_command_that_never_returns_does_not_run_inside_play(pool, home, capsys, line):
+    run_line(Session(home, json=True), line)
+    assert "does not run inside play" in json.loads(capsys.readouterr().out)["error"]
+
+
+@pytest.mark.parametrize(("line", "field"), [("help play", "help"), ("bot --code", "code"), ("show ALL", "sheets")])
+def test_what_answers_at_once_runs_inside_play(pool, home, capsys, line, field):
+    run_line(Session(home, json=True), line)
+    assert field in json.loads(capsys.readouterr().out)

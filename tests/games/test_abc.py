@@ -178,3 +178,8 @@ def test_a_condition_is_only_a_label(abc):
     assert "only a label" in abc.refusal("check gero brains dazed")
     abc("tick")
     assert abc("show gero")["conditions"] == {}
+
+
+def test_an_astroships_cash_is_money_and_costs_no_points(abc):
+    ship = abc("create Kestrel --kind astroship armour=80 cash=500")
+    assert (ship["meters"]["cash"], "cash" in ship["stats"]) == ({"value": 500, "max": None}, False)

@@ -185,3 +185,14 @@ def test_resisting_a_condition_offers_to_ease_it(pool, die, left):
         seen.append(condition and (condition["severity"], condition["ticks"]))
         pool("undo")
     assert seen == left
+
+
+def test_a_correction_keeps_a_point_that_was_awarded_to_an_overspent_sheet(pool):
+    pool("create Brute strength=5 --force")
+    pool("award brute")
+    assert pool("edit brute strength=4 agility=1")["points"] == 1
+
+
+def test_the_ticks_of_a_condition_move_for_those_of_the_party_who_have_it(pool):
+    pool("condition odo Wet ticks=2")
+    assert pool("condition all wet ticks=+1")["conditions"]["Wet"]["ticks"] == 3

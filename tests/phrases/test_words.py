@@ -10,6 +10,7 @@ from onepage.names import fold
 from onepage.phrases import verbs
 from onepage.phrases.completion import complete
 from onepage.phrases.words import quoted, split
+from tests.evenings import do
 
 
 @pytest.mark.parametrize(
@@ -168,7 +169,7 @@ def test_an_amount_is_a_sign_and_a_number_or_dice(abc, amount, value):
     assert abc(f"adjust gero athletics {amount}")["stats"]["athletics"] == value
 
 
-@pytest.mark.parametrize(("amount", "cause"), [("3", "needs a sign"), ("-2d6+1", "-(2d6+1)"), ("", "signed amount")])
+@pytest.mark.parametrize(("amount", "cause"), [("3", "needs a sign"), ("-2d6+1", "-(2d6 + 1)"), ("", "signed amount")])
 def test_an_amount_that_could_be_misread_is_refused(abc, amount, cause):
     assert cause in abc.refusal(f"adjust gero athletics {amount}")
 
@@ -237,3 +238,101 @@ def test_words_that_could_be_misread_are_refused(abc, line, cause):
 @pytest.mark.parametrize("words", ["Mental Fog mental ticks=2", "Mental Fog, mental, ticks:2", "Mental Fog ticks = 2"])
 def test_a_condition_is_read_as_people_type_it(pool, words):
     assert pool(f"condition mia {words}")["conditions"] == {"Mental Fog": {"kind": "mental", "severity": 0, "ticks": 2}}
+
+
+@pytest.mark.parametrize("bonus", [" +4", "+4", ":4", "=4", " +4,", " = +4"])
+@pytest.mark.parametrize("name", ["Hunting", "Chariot racing", "Catch-22"])
+def test_a_bonus_that_is_written_as_on_a_sheet_is_no_part_of_the_name(abc, name, bonus):
+    assert abc(f"create Bo athletics.{name}{bonus} brains=3")["traits"] == {name: 4}
+
+
+def test_a_key_of_several_words_needs_no_quotes(abc):
+    world = abc("create Dustball --kind baseworld astrometric size=10 coverage of water=3")
+    assert (world["name"], world["stats"]["astrometric"], world["stats"]["coverage"]) == ("Dustball", 10, 3)
+    abc("edit gero brains.Code breaking=1")
+    assert abc("edit gero code breaking=5 hunting:6")["traits"].items() >= {"Code breaking": 5, "Hunting": 6}.items()
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("create Bo ath 10 bra 10", "ath=10"),
+        ("create Bo 13 10 7", "KEY=VALUE"),
+        ("create Ogre --kind npc might 12", "might=12"),
+        ("create Ogre --kind npc might:12", "might=12"),
+        ("create Bo athletics.Hunting 4", "athletics.Hunting=4"),
+        ("check gero brains -hunting", "cannot be taken away"),
+        ("adjust gero athletics -2d6 brains", "one meter at a time"),
+        ("adjust gero cash +2 -5", "both ways"),
+        ("advance gero brains.Chess +1", "name in words"),
+        ("advance gero brains.Elec", "much like Electronics"),
+        ("advance gero athletics.Huntng", "much like Hunting"),
+    ],
+)
+def test_words_that_would_be_misread_in_abc_are_refused(abc, line, cause):
+    abc("award gero")
+    assert cause in abc.refusal(line)
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("create Bo proficiency=Darts +5", "name in words"),
+        ("create Rat --kind npc dam=2", "Did you mean damage"),
+        ("create Rat --kind npc damge=2", "Did you mean Damage"),
+        ("check mia agility dc-15", "no sign"),
+        ("check mia agility dc +2", "no sign"),
+        ("check 2 proficiency=2", "proficiency=2"),
+        ("check 2 duress=0", "duress=0"),
+        ("condition mia Fear mentl", "Did you mean mental"),
+        ("condition mia mental ticks=2", "Name the condition"),
+        ("condition mia Sick for 3 ticks", "ticks=3"),
+        ("option exertion=auto exertion=ask", "given twice"),
+    ],
+)
+def test_words_that_would_be_misread_in_pool_are_refused(pool, line, cause):
+    assert cause in pool.refusal(line)
+
+
+@pytest.mark.parametrize(
+    ("typed", "clean"),
+    [
+        ("proficiency=tinkering disadvantage=butter", "tinkering butterfingers"),
+        ("+tinkering -butterfingers", "tinkering butterfingers"),
+        ("vs dc15", "dc 15"),
+        ("vs DC=15", "dc 15"),
+        ("dc:15", "dc 15"),
+        ("dc= 15", "dc 15"),
+    ],
+)
+def test_a_trait_or_a_dc_may_be_joined_to_its_word(pool, typed, clean):
+    assert pool(f"check mia agility {typed} --dice 9")["text"] == pool(f"check mia agility {clean} --dice 9")["text"]
+
+
+def test_a_short_stat_is_not_swallowed_by_a_surname(pool):
+    pool("create Will Strong strength=1")
+    assert pool("check will str agility --dice 9,2,3")["carried_by"] == ["strength"]
+
+
+def test_a_players_own_name_is_not_short_for_a_trait(home):
+    table = home.new("T", "pool")
+    seat = table.add_player("Ann")
+    do(table, "create Ann Lee disadvantage=Annoying", seat)
+    totals = [
+        do(table, f"check {who} agility", seat, dice=[9]).entry.telling.results[0].total for who in ("ann", "anno")
+    ]
+    assert totals == [9, 4]
+
+
+def test_a_name_with_a_signed_word_can_take_the_harm_that_is_offered(abc):
+    abc('create "+1 Sword" --kind npc edge=9')
+    offered = abc("check +1 sword --dice 19")["offers"][0]["command"]
+    assert abc(f"{offered} --dice 1,2")["stats"] == {"edge": 6}
+
+
+def test_the_label_of_an_amount_is_kept_and_is_no_sum(abc):
+    assert "-2 (1d6 [2], first-aid kit)" in abc("adjust gero cash -1d6 [first-aid kit] --dice 2")["text"]
+
+
+def test_the_kind_of_a_condition_may_be_shortened(pool):
+    assert pool("condition mia Stage 2 Fear ment")["conditions"]["Stage 2 Fear"]["kind"] == "mental"

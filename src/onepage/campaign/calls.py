@@ -16,6 +16,10 @@ from onepage.rules.check import Attempt
 def ask(turn: Turn, action: Ask) -> Told:
     turn.require_gm("call for a check")
     keys = turn.own_or_party(action.first.who)
+    if len(keys) > 1 and action.against and action.against.who:
+        # One of the party who stands against the rest does not roll against themselves.
+        opponent = turn.seen(action.against.who)
+        keys = [key for key in keys if key != opponent]
     if len(turn.state.calls) + len(keys) > limits.CALLS:
         raise Refusal(f"At most {limits.CALLS:,} rolls may be waiting. Withdraw some first.")
     checks = {
@@ -44,7 +48,7 @@ def _attempts(turn: Turn, keys: list[str], attempt: Attempt) -> dict[str, Attemp
     if names.fold(attempt.who) != ALL:
         return {keys[0]: replace(attempt, who=keys[0])}
     party = {key: turn.character(key) for key in keys}
-    everyones = {name: trait for character in party.values() for name, trait in character.traits.items()}
+    everyones = names.merged(character.traits for character in party.values())
     traits = [names.find(word, [(name, name) for name in everyones], "trait in the party") for word in attempt.traits]
     stats = attempt.stats or tuple(
         slot for name in traits[:1] if (slot := everyones[name].slot) in party[keys[0]].stats

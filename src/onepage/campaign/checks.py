@@ -101,7 +101,7 @@ def _follow(turn: Turn, action: actions.Check, side: Attempt, result: Result, fa
     for offer in turn.game.offers(turn.character(side.who), side, result, fared, turn.state.options):
         if not offer.automatic or would_tell:
             turn.offers.append(Offered(side.who, offer))
-            if offer.automatic:
+            if offer.automatic and turn.seat.is_gm:
                 turn.warnings.append("A secret roll applies nothing by itself, since the sheet would give it away.")
             continue
         if (side.who, offer.meter, 0) in turn.applied:

@@ -1,7 +1,5 @@
 """Verbs that move the numbers on a sheet in play: harm, rest, conditions, time and development."""
 
-from itertools import accumulate
-
 from msgspec.structs import replace
 
 from onepage import limits, names, typed
@@ -20,30 +18,37 @@ def adjust(turn: Turn, action: Adjust) -> Told:
     keys = turn.own_or_party(action.who)
     for key in keys:
         turn.game.meter(turn.character(key), action.meter)
-    amount, working = _amount(turn, action.amount)
+    amount, working, label = _amount(turn, action.amount)
+    character = turn.character(keys[0])
+    meter = turn.game.meter(character, action.meter)
+    if any(names.exact(label, [(each.label, each)]) for each in turn.game.meters(character) if each != meter):
+        raise Refusal(f"Adjust one meter at a time: {meter.label} or {label}.")
+    working = ", ".join(filter(None, (working, label)))
     turn.keep_throws(keys[0] if len(keys) == 1 else "")
     return turn.each(keys, lambda key: move(turn, key, action.meter, amount, working))
 
 
-def _amount(turn: Turn, text: str) -> tuple[int, str]:
+def _amount(turn: Turn, text: str) -> tuple[int, str, str]:
+    """The signed amount, how any dice came to it, and any label."""
     text = typed.plain_minus(typed.harmless(text)).strip()
     sign, size = text[:1], text[1:].strip()
     if sign not in ("+", "-") or not size:
         raise Refusal(f"An amount needs a sign, as in +2 or -2d6, and {names.quote(text)} has none. To set it, edit.")
     if typed.is_number(size):
-        return typed.number(sign + size, "An amount", -limits.AMOUNT, limits.AMOUNT), ""
-    if sign == "-" and _is_a_sum(size):
-        raise Refusal(f"{names.quote(text)} can be read in two ways. To take it all away, write -({size[:60]}).")
+        return typed.number(sign + size, "An amount", -limits.AMOUNT, limits.AMOUNT), "", ""
+    from onepage.dice.parser import parse
     from onepage.dice.roller import roll
+    from onepage.dice.tree import Chain, written
 
+    root = parse(size).root
+    if sign == "-" and isinstance(root, Chain) and root.rest[0][0] in "+-":
+        whole = written(root)[:60]
+        raise Refusal(f"{names.quote(text)} can be read in two ways. To take it all away, write -({whole}).")
     rolled = roll(size, turn.dice)
+    if rolled.total < 0 and not rolled.dice:
+        raise Refusal(f"{names.quote(text)} goes both ways. Give one amount with its sign, as in -3.")
     total = typed.within(max(0, rolled.total), "An amount", high=limits.AMOUNT)
-    return total if sign == "+" else -total, rolled.working if rolled.dice else ""
-
-
-def _is_a_sum(expression: str) -> bool:
-    depths = accumulate((mark == "(") - (mark == ")") for mark in expression)
-    return any(mark in "+-" and not depth for mark, depth in zip(expression, depths, strict=True))
+    return total if sign == "+" else -total, rolled.working if rolled.dice else "", rolled.label or ""
 
 
 def move(turn: Turn, key: str, name: str, amount: int, working: str = "") -> str:
@@ -84,7 +89,7 @@ def rest(turn: Turn, action: Rest) -> Told:
 
 def afflict(turn: Turn, action: Afflict) -> Told:
     keys = turn.own_or_party(action.who)
-    if action.end and len(keys) > 1:
+    if _changes_one(action) and len(keys) > 1:
         keys = [key for key in keys if names.matches(action.name, list(turn.character(key).conditions.items()))] or keys
 
     def one(key: str) -> str:
@@ -95,16 +100,20 @@ def afflict(turn: Turn, action: Afflict) -> Told:
     return turn.each(keys, one)
 
 
+def _changes_one(action: Afflict) -> bool:
+    """Whether it can only be about a condition that is there already."""
+    return action.end or any(map(typed.is_signed, (action.severity, action.ticks)))
+
+
 def afflicted(game: Game, character: Character, action: Afflict, *, anew: bool = False) -> tuple[Character, str]:
     if (action.kind or action.severity) and not game.resists:
         raise Refusal(
             f"In {game.title} a condition is only a label, with ticks if you like: it has no kind or severity."
         )
     own = [(name, name) for name in character.conditions]
-    moves = action.end or typed.is_signed(action.severity) or typed.is_signed(action.ticks)
     # Only a change to its numbers may shorten a condition's name. Otherwise a new name is a new condition.
     shortens = (action.severity or action.ticks) and not action.kind and not anew and names.matches(action.name, own)
-    if moves or shortens or names.exact(action.name, own):
+    if _changes_one(action) or shortens or names.exact(action.name, own):
         name = names.find(action.name, own, f"condition of {character.name}")
     else:
         name = new_word(game, character, action.name, "a condition")

@@ -1,9 +1,11 @@
 """Undo appends an entry's changes backwards, and redo appends them forwards again. Nothing leaves the log."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from msgspec import to_builtins
 
+from onepage import names
 from onepage.campaign.actions import Redo, Undo
 from onepage.campaign.changes import Change, read
 from onepage.campaign.entries import REVERSALS, Logged, Telling
@@ -11,6 +13,8 @@ from onepage.campaign.state import MARK
 from onepage.campaign.turn import Told, Turn
 from onepage.campaign.views import may_play, telling_seen
 from onepage.errors import Forbidden, Refusal
+from onepage.rules.character import Character
+from onepage.rules.game import Game
 
 
 def undo(turn: Turn, action: Undo) -> Told:
@@ -66,6 +70,18 @@ def _replay(turn: Turn, logged: Logged, changes: Sequence[Change], done: str) ->
             turn.marks.append(change)
         else:
             turn.state.apply(change)
+    for key in logged.entry.sheets:
+        if key in turn.state.sheets and (flaw := _flaw(turn.game, turn.character(key))):
+            raise Refusal(f"That cannot be {done}, because {flaw}. Edit the sheet instead.")
+
+
+def _flaw(game: Game, character: Character) -> str:
+    """What is wrong, if the fields that were put back do not go with others that have changed since."""
+    for meter in game.meters(character):
+        if meter.max is not None and not meter.rises and meter.value > meter.max:
+            return f"{meter.label} would be {meter.text}"
+    words = Counter(map(names.fold, [*character.stats, *character.traits, *character.conditions]))
+    return next((f"two things would be called {word}" for word, count in words.items() if count > 1), "")
 
 
 def _fits(turn: Turn, change: Change) -> bool:

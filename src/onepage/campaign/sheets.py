@@ -11,9 +11,8 @@ from onepage.campaign.recitals import contrast, summary
 from onepage.campaign.state import Record
 from onepage.campaign.turn import Told, Turn
 from onepage.errors import Forbidden, Refusal
-from onepage.rules.character import Character, Values
-from onepage.rules.kind import Box
-from onepage.rules.values import POINTS, excess, fill, make, overspent, sheet_name, target_of, underspent
+from onepage.rules.character import Character
+from onepage.rules.values import POINTS, excess, fill, make, overspent, sheet_name, underspent
 
 
 def create(turn: Turn, action: Create) -> Told:
@@ -27,7 +26,7 @@ def create(turn: Turn, action: Create) -> Told:
     values = ((("name", action.name),) if action.name.strip() else ()) + action.values
     character = make(game, kind, values, turn.state.options, turn.dice, force=action.force)
     character = replace(character, name=sheet_name(character.name))
-    _guard_levels(turn, game.blank(kind, turn.state.options), character, action.values)
+    _guard_levels(turn, game.blank(kind, turn.state.options), character)
     if problem := overspent(game, character):
         if not action.force:
             raise Refusal(f"{problem} Lower a stat, or the GM can force it.")
@@ -49,7 +48,7 @@ def edit(turn: Turn, action: Edit) -> Told:
     if not action.values:
         raise Refusal("Say what to change, as KEY=VALUE.")
     after = fill(turn.game, before, action.values, turn.dice, force=action.force)
-    _guard_levels(turn, before, after, action.values)
+    _guard_levels(turn, before, after)
     if problem := overspent(turn.game, after, allowed=excess(turn.game, before)):
         if not turn.seat.is_gm:
             raise Refusal(f"{problem} Lower a stat, or ask the GM.")
@@ -59,16 +58,17 @@ def edit(turn: Turn, action: Edit) -> Told:
     return Told.plainly(f"{before.name} is edited: {changes}.", secret=turn.hidden(key))
 
 
-def _guard_levels(turn: Turn, before: Character, after: Character, values: Values) -> None:
+def _guard_levels(turn: Turn, before: Character, after: Character) -> None:
     """What the GM awards, a player cannot write in."""
     if turn.seat.is_gm:
         return
-    for key, _ in values:
-        box, _ = target_of(turn.game, before, key.strip(), force=True)
-        if isinstance(box, Box) and not box.bought:
-            same = before.points == after.points if box == POINTS else before.stats[box.key] == after.stats[box.key]
-            if not same:
-                raise Forbidden(f"Only the GM can change {box.label}.")
+    # Points that are written in must be those that the new stats would leave anyway.
+    earned = turn.game.restate(before, replace(after, points=before.points)).points
+    if after.points != earned:
+        raise Forbidden(f"Only the GM can change {POINTS.label}.")
+    for box in turn.game.stats(before):
+        if not box.bought and after.stats.get(box.key) != before.stats[box.key]:
+            raise Forbidden(f"Only the GM can change {box.label}.")
 
 
 def retire(turn: Turn, action: Retire) -> Told:
@@ -98,7 +98,9 @@ def hand(turn: Turn, action: Hand) -> Told:
     takes_free = to == turn.seat and record.owner not in players and turn.state.in_party(record)
     gives_back = to is None and record.owner == turn.seat.id
     if not (turn.seat.is_gm or takes_free or gives_back):
-        raise Forbidden(f"{name} is not free to take. Ask the GM.")
+        if to is None or to != turn.seat:
+            raise Forbidden("Only the GM can hand a sheet to someone else. You can give your own back to the GM.")
+        raise Forbidden(f"{name} is {'yours already' if record.owner == to.id else 'not free to take. Ask the GM'}.")
     if record.hidden and to:
         raise Refusal(f"{name} is hidden. Reveal the sheet before you hand it to a player.")
     turn.put(key, owner=to.id if to else "")

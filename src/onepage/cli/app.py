@@ -24,6 +24,8 @@ SECTIONS = {
     "Help": dict.fromkeys(("help", "completion"), "guidance"),
 }
 MODULES = {name: module for section in SECTIONS.values() for name, module in section.items()}
+_NEVER_RETURN = ("play", "serve", "bot")
+_AT_ONCE = frozenset(("--help", "--code", "--list-commands"))
 
 
 class _Commands(click.Group):
@@ -44,6 +46,8 @@ class _Commands(click.Group):
             close = names.nearest(args[0], MODULES, cutoff=0.6)
             hint = f"Did you mean {close}?" if close else f"{ctx.obj.prefix}help lists them."
             raise Refusal(f"There is no command called {names.quote(args[0])}. {hint}")
+        if args[0].lower() in _NEVER_RETURN and ctx.obj and ctx.obj.at_prompt and _AT_ONCE.isdisjoint(args):
+            raise Refusal(f"{args[0]} does not run inside play. Run it in a terminal of its own.")
         return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -52,7 +52,7 @@ def show_help(session: Session, name: str | None) -> None:
     ctx = click.get_current_context().find_root()
     if name:
         assert isinstance(ctx.command, click.Group)
-        _, found, _ = ctx.command.resolve_command(ctx, [name])
+        _, found, _ = ctx.command.resolve_command(ctx, [name, "--help"])
         assert found
         ctx = click.Context(found, ctx, found.name)
     text = ctx.get_help().replace("  onepage ", f"  {session.prefix}")

@@ -9,7 +9,6 @@ from onepage.errors import Refusal
 from onepage.phrases.words import split
 
 _LEAVING = ("quit", "exit")
-_NEVER_RETURN = ("play", "serve", "bot")
 
 
 @command("play", "play", "play --json < commands.txt")
@@ -48,12 +47,9 @@ def run_line(outer: Session, line: str) -> None:
     session.table_name = outer.table_name
     try:
         words = split(line)
-        words = words[1:] if words[0] == "onepage" else words
-        if words and words[0].lower() in _NEVER_RETURN and "--help" not in words:
-            raise Refusal(f"{words[0]} does not run inside play. Run it in a terminal of its own.")
     except Refusal as refusal:
         session.refuse(str(refusal))
         return
-    run(words, session)
+    run(words[1:] if words[:1] == ["onepage"] else words, session)
     if session.switched:
         outer.table_name = session.switched.id

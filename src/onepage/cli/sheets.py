@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 import click
 
+from onepage import names
+from onepage.campaign.actions import ALL
 from onepage.cli import acting
 from onepage.cli.acting import Dice
 from onepage.cli.session import Session, command, words
@@ -72,7 +74,8 @@ def create(
 def show(session: Session, words: Sequence[str]) -> None:
     """Show one sheet, or the party at a glance."""
     view = session.table().view()
-    sheet = sheet_named(" ".join(words), view) if list(words) not in ([], ["all"]) else None
+    who = " ".join(words)
+    sheet = sheet_named(who, view) if words and names.fold(who) != ALL else None
 
     def drawn() -> list[str]:
         from onepage.cli import grids

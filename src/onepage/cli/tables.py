@@ -67,9 +67,7 @@ def option(session: Session, words: Sequence[str]) -> None:
         acting.act(session, "option", words)
         return
     view = session.table().view()
-    options = view.game.options
-    if words:
-        options = (names.find(words[0], [(each.key, each) for each in options], f"option in {view.game.title}"),)
+    options = (view.game.option(words[0]),) if words else view.game.options
 
     def drawn() -> Iterator[str]:
         if not options:

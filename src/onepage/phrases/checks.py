@@ -1,27 +1,26 @@
 """The words of a check: who comes first, and the others in any order."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec.structs import replace
 
 from onepage import limits, names, typed
 from onepage.campaign.actions import ALL
-from onepage.campaign.views import TableView
+from onepage.campaign.views import SheetView, TableView
 from onepage.errors import Refusal
 from onepage.phrases.words import own_sheet, sheet_named, spans
-from onepage.rules.attempts import settle
+from onepage.rules.attempts import VERSUS, settle
 from onepage.rules.character import Character
 from onepage.rules.check import Attempt
 from onepage.rules.game import Game
 
 Meaning = tuple[Literal["stats", "traits", "condition", "switches", "dials"], str]
 
-_VERSUS = ("vs", "versus")
 _FILLER = ("with", "and", "under", "at", "against", "a", "+", "&", "")
 _LONE_SIGN = re.compile(r"([-+−–])\s+(?=\d)")
-_JOINED = re.compile(r"(?<=\D)\.(?=\D)|(?<=\S)(?=[+−])|(?<=\S)(?=[-–]\d)|(?<=\+)(?=\D)|=")
+_JOINED = re.compile(r"(?<=\D)\.(?=\D)|(?<=\S)(?=[+−])|(?<=\S)(?=[-–]\d)|(?<=\+)(?=\D)")
 
 
 def sides(words: Sequence[str], view: TableView, *, party: bool = False) -> tuple[Attempt, Attempt | None]:
@@ -36,8 +35,8 @@ def sides(words: Sequence[str], view: TableView, *, party: bool = False) -> tupl
         return first, None
     if len(rest) == 1:
         raise Refusal("Say who or what stands after vs: a name and a stat, or a bare number.")
-    if (dial := rest[1].lower()) in (each.key for each in view.game.dials):
-        return sides([*words[: -len(rest)], dial, *rest[2:]], view, party=party)
+    if _dial_apart(view.game, rest[1]) and not names.exact(rest[1], [(each.name, each) for each in view.sheets]):
+        return sides([*words[: -len(rest)], *rest[1:]], view, party=party)
     second, rest = _side(rest[1:], view, party=False, own=False)
     if rest:
         raise Refusal("A contest has two sides, so vs comes only once.")
@@ -51,29 +50,37 @@ def flattened(words: Sequence[str]) -> list[str]:
 
 def _side(words: list[str], view: TableView, *, party: bool, own: bool) -> tuple[Attempt, list[str]]:
     """The first reading that makes a whole check, and the words from `vs` on. If none does, the likeliest refusal."""
-    refusals = []
+    refusals = {}
     for length in _lengths(words, view, party=party, own=own):
         try:
             return _read(words, length, view, party=party)
         except Refusal as refusal:
-            refusals.append((length == 0 and not typed.is_number(words[0]), refusal))
-    raise min(refusals, key=lambda item: item[0])[1]
+            refusals[length] = refusal
+    raise refusals[max(refusals)]
 
 
-def _lengths(words: list[str], view: TableView, *, party: bool, own: bool) -> Iterator[int]:
+def _lengths(words: list[str], view: TableView, *, party: bool, own: bool) -> list[int]:
     """How many of the first words might be the name, likeliest first. 0 is a bare number, or one's own sheet."""
-    named = list(spans(words, [(sheet.name, sheet.id) for sheet in view.sheets]))
+    choices = [(sheet.name, sheet.id) for sheet in view.sheets]
+    named = list(spans(words, choices))
+    whole = [length for length in named if names.exact(" ".join(words[:length]), choices)]
+    # Of a name that is only begun, the fewest words come first: in "will str agility", Will Strong rolls two stats.
+    named = whole + sorted(set(named) - set(whole))
     if typed.is_number(words[0]):
-        yield from (length for length in named if length > 1)
-        yield 0
-        return
-    if own and own_sheet(view):
-        yield 0
-    elif not named and not view.name and not view.sheets:
+        return [*(length for length in named if length > 1), 0]
+    if own and (sheet := own_sheet(view)):
+        return [*named, 0] if _is_called(words[0], sheet, view.game) else [0, *named]
+    if not named and not view.name and not view.sheets:
         raise Refusal(f"With no table, a check starts with a bare number for the stat, not {names.quote(words[0])}.")
-    elif not named or (party and names.fold(words[0]) == ALL and max(named) == 1):
-        named = [1]
-    yield from named
+    if not named or (party and names.fold(words[0]) == ALL and max(named) == 1):
+        return [1]
+    return named
+
+
+def _is_called(word: str, sheet: SheetView, game: Game) -> bool:
+    """Whether it is a word of the sheet's name and none of its checks: "Ann" is Ann, not short for Annoying."""
+    in_name = names.fold(word) in names.fold(sheet.name).split()
+    return in_name and not names.exact(word, vocabulary(game, sheet.character))
 
 
 def _read(words: list[str], length: int, view: TableView, *, party: bool) -> tuple[Attempt, list[str]]:
@@ -94,15 +101,15 @@ def _whole_party(view: TableView) -> Character:
     return replace(
         view.game.blank(view.game.kinds[0], view.options),
         name="the party",
-        traits={name: trait for each in party for name, trait in each.traits.items()},
-        conditions={name: condition for each in party for name, condition in each.conditions.items()},
+        traits=names.merged(each.traits for each in party),
+        conditions=names.merged(each.conditions for each in party),
     )
 
 
 def vocabulary(game: Game, character: Character | None) -> list[tuple[str, Meaning]]:
     known: list[tuple[str, Meaning]] = []
     if character:
-        known += [(name, ("stats", box.key)) for box in game.stats(character) for name in box.names]
+        known += [(name, ("stats", box.key)) for name, box in game.stat_names(character)]
         known += [(name, ("traits", name)) for name in character.traits]
         known += [(name, ("condition", name)) for name in character.conditions]
     known += [(switch.key, ("switches", switch.key)) for switch in game.switches]
@@ -118,7 +125,7 @@ def words_for(
         length = next(spans(words, known), 0)
         whole = bool(length and names.exact(" ".join(words[:length]), known))
         word = typed.plain_minus(words[0]).rstrip(",")
-        if not whole and names.fold(word) in _VERSUS:
+        if not whole and names.fold(word) in VERSUS:
             break
         if not whole and typed.is_number(word):
             attempt = _with_number(attempt, word)
@@ -127,21 +134,39 @@ def words_for(
             break
         elif not whole and length < 2 and word.lower() in _FILLER:
             del words[0]
-        elif not length and len(parts := _unjoined(game, words[0])) > 1:
+        elif not length and (parts := _unjoined(game, character, words[0])) != words[:1]:
             words[:1] = parts
         else:
             name, words = " ".join(words[: length or 1]), words[length or 1 :]
             what = f"stat, trait or word for {character.name}" if character else "word for a bare number"
-            attempt = _with_meaning(attempt, names.find(name, known, what), words)
+            meaning = names.find(name, known, what)
+            if typed.plain_minus(name).startswith("-") and not _hinders(meaning, character):
+                raise Refusal(f"{names.quote(name)} cannot be taken away. Leave it out, or give a modifier such as -2.")
+            attempt = _with_meaning(attempt, meaning, words)
     return attempt, words
 
 
-def _unjoined(game: Game, word: str) -> list[str]:
-    """'brains+2', 'agility+strength' and 'dc15', as separate words."""
+def _dial_apart(game: Game, word: str) -> list[str]:
+    """'dc', 'dc15', 'dc=15' or 'dc:15' as the dial and any number. Nothing for another word."""
     for dial in game.dials:
-        if match := re.fullmatch(rf"({dial.key})(\d+)", word, re.IGNORECASE):
-            return list(match.groups())
-    return [part for part in _JOINED.split(word) if part]
+        if match := re.fullmatch(rf"({dial.key})[=:]?([-+−–]?\d.*)?", word, re.IGNORECASE):
+            return list(filter(None, match.groups()))
+    return []
+
+
+def _unjoined(game: Game, character: Character | None, word: str) -> list[str]:
+    """'brains+2', 'agility+strength' and 'dc15', as separate words. 'proficiency=darts' is the one trait."""
+    sort, equals, name = word.partition("=")
+    if equals and character and names.exact(sort, [(slot.key, slot) for slot in game.kind(character.kind).slots]):
+        traits = [(own, own) for own in character.traits]
+        if names.matches(name, traits):
+            return [name]
+    return _dial_apart(game, word) or [part for part in _JOINED.split(word) if part]
+
+
+def _hinders(meaning: Meaning, character: Character | None) -> bool:
+    field, key = meaning
+    return bool(character and field == "traits" and character.traits[key].bonus < 0)
 
 
 def _with_number(attempt: Attempt, word: str) -> Attempt:
@@ -160,10 +185,12 @@ def _with_meaning(attempt: Attempt, meaning: Meaning, words: list[str]) -> Attem
             raise Refusal(f"Resist one condition at a time: {attempt.condition} or {key}.")
         return replace(attempt, condition=key)
     if field == "dials":
-        if words[:1] == ["="]:
+        if words[:1] in (["="], [":"]):
             del words[0]
         if not words or key in attempt.dials:
             raise Refusal(f"Give {key} once, with its number, as in {key} 15.")
-        value = typed.number(words.pop(0).rstrip(","), key, low=-limits.STAT)
+        if typed.is_signed(words[0]):
+            raise Refusal(f"Give {key} itself, with no sign, as in {key} 15.")
+        value = typed.number(words.pop(0).rstrip(","), key)
         return replace(attempt, dials={**attempt.dials, key: value})
     return replace(attempt, **{field: (*getattr(attempt, field), key)})

@@ -11,7 +11,7 @@ from onepage.campaign.views import TableView
 from onepage.errors import Refusal
 from onepage.phrases.checks import flattened, sides, words_for
 from onepage.phrases.pairs import colon_as_equals, name_and_values, plain_pairs, rejoined
-from onepage.phrases.words import sheet_named, who_and_rest
+from onepage.phrases.words import sheet_named, spans, who_and_rest
 from onepage.rules.check import Attempt
 from onepage.table import GAMES
 
@@ -81,7 +81,9 @@ def _edit(words: Words, view: TableView, flags: Flags) -> actions.Edit:
 
 
 def _adjust(words: Words, view: TableView, flags: Flags) -> actions.Adjust:
-    signed = [place for place, word in enumerate(words) if typed.is_signed(word)]
+    # A name may hold a signed word of its own, as "+1 Sword" does.
+    named = next(spans(words, [(sheet.name, sheet.id) for sheet in view.sheets], len(words) - 2), 0)
+    signed = [place for place, word in enumerate(words) if place >= named and typed.is_signed(word)]
     start = signed[0] if signed else len(words) - 1
     who, meter = who_and_rest(words[:start], view, leave=1) if start > 0 else ("", [])
     if not meter:
@@ -103,17 +105,29 @@ def _condition(words: Words, view: TableView, flags: Flags) -> actions.Afflict:
         raise Refusal("Name the condition, as in: condition WHO Dazed ticks=2.")
     # Any game's kinds, so that one without them says so rather than taking the word into the name.
     kinds = [kind for game in GAMES.values() for kind in game.resists]
-    if len(rest) > 1 and names.exact(rest[-1], kinds):
+    if len(rest) > 1 and len(rest[-1]) > 3 and names.matches(rest[-1], kinds):
         pairs.append(("kind", rest.pop()))
     elif len(rest) > 1 and names.exact(rest[0], view.game.resists) and "kind" not in dict(pairs):
         pairs.append(("kind", rest[0]))
     if len(dict(pairs)) < len(pairs):
         raise Refusal("A condition's kind, severity and ticks are each given once.")
-    if len(rest) > 1 and typed.is_number(rest[-1]):
-        raise Refusal(f"Say what {rest[-1]} is, as in ticks={rest[-1]}. If it is part of the name, use double quotes.")
-    if len(rest) > 1 and {rest[0].lower(), rest[-1].lower()} & {"end", "off", "remove"}:
-        raise Refusal("To end a condition, name it and add --end. If that word is part of a name, use double quotes.")
+    _check_condition_name(rest, [kind for kind, _ in view.game.resists])
     return actions.Afflict(who, " ".join(rest), end=flags.end, **dict(pairs))
+
+
+def _check_condition_name(words: Words, kinds: list[str]) -> None:
+    """Refuse unquoted words that were meant to set something, and would become part of the name."""
+    quotes = "If that is part of the name, use double quotes."
+    numbers = [word for word in words if typed.is_number(word)]
+    if len(words) == 1:
+        if names.fold(words[0]) in kinds:
+            raise Refusal(f"{words[0]} is a kind. Name the condition too, as in: condition WHO Dazed {words[0]}.")
+    elif numbers and (numbers[-1] == words[-1] or {"tick", "ticks", "severity"} & set(map(names.fold, words))):
+        raise Refusal(f"Say what {numbers[0]} is, as in ticks={numbers[0]}. {quotes}")
+    elif {words[0].lower(), words[-1].lower()} & {"end", "off", "remove"}:
+        raise Refusal(f"To end a condition, name it and add --end. {quotes}")
+    elif close := names.nearest(words[-1], kinds, cutoff=0.8):
+        raise Refusal(f"There is no kind called {names.quote(words[-1])}. Did you mean {close}?\n{quotes}")
 
 
 def _advance(words: Words, view: TableView, flags: Flags) -> actions.Advance:

@@ -1,5 +1,7 @@
 """Holding the names in an attempt to what the character and the game really have."""
 
+import re
+
 from msgspec.structs import replace
 
 from onepage import limits, names, typed
@@ -7,6 +9,10 @@ from onepage.errors import Refusal
 from onepage.rules.character import Character
 from onepage.rules.check import Attempt
 from onepage.rules.game import Game
+
+VERSUS = ("vs", "versus")
+# "Darts +5" and "Darts -5", but not "Catch-22".
+_ENDS_IN_A_MODIFIER = re.compile(r"(\+|\s[-−–])\s*\d+$")
 
 
 def settle(game: Game, character: Character | None, attempt: Attempt) -> Attempt:
@@ -51,8 +57,7 @@ def _settle_sheet(game: Game, character: Character, attempt: Attempt) -> Attempt
         value = attempt.values[0]
         raise Refusal(f"{value} has no sign. Write +{value} or -{value} for a modifier, or vs {value} for a contest.")
     boxes = game.stats(character)
-    choices = [(name, box.key) for box in boxes for name in box.names]
-    stats = [names.find(stat, choices, f"stat of {character.name}") for stat in attempt.stats]
+    stats = [names.find(stat, game.stat_names(character), f"stat of {character.name}").key for stat in attempt.stats]
     if repeated := next((box for box in boxes if stats.count(box.key) > 1), None):
         raise Refusal(f"{repeated.label} is named twice. A stat counts once in a check.")
     own = [(name, name) for name in character.traits]
@@ -80,21 +85,19 @@ def _condition(game: Game, character: Character, word: str, stats: list[str]) ->
     return name
 
 
-def words_of(game: Game, character: Character | None) -> set[str]:
+def _words_of(game: Game, character: Character) -> set[str]:
     """Every folded name that has a meaning in this character's checks, so that no new name may take one."""
-    taken = ["vs", "versus", *(switch.key for switch in game.switches), *(dial.key for dial in game.dials)]
-    if character:
-        taken += [*character.traits, *character.conditions]
-        taken += [name for box in game.stats(character) for name in box.names]
+    taken = [*VERSUS, *(switch.key for switch in game.switches), *(dial.key for dial in game.dials)]
+    taken += [*character.traits, *character.conditions, *(name for name, _ in game.stat_names(character))]
     return set(map(names.fold, taken))
 
 
 def new_word(game: Game, character: Character, name: str, what: str) -> str:
     """A clean name for a new stat, trait or condition of this character."""
     name = typed.name(name, f"The name of {what}")
-    if typed.is_number(name) or "=" in name:
+    if typed.is_number(name) or "=" in name or _ENDS_IN_A_MODIFIER.search(name):
         raise Refusal(f"{names.quote(name)} would read as a number or a value in a check. Give {what} a name in words.")
-    if names.fold(name) in words_of(game, character):
+    if names.fold(name) in _words_of(game, character):
         raise Refusal(f"{names.quote(name)} already means something in this sheet's checks. Give {what} another name.")
     if max(len(character.stats), len(character.traits), len(character.conditions)) >= limits.ITEMS:
         raise Refusal(f"A sheet may have {limits.ITEMS} each of stats, traits and conditions.")

@@ -46,18 +46,23 @@ class Game(ABC):
         choices = [(each, kind) for kind in self.kinds for each in (kind.key, *kind.aliases)]
         return names.find(name, choices, f"kind of sheet in {self.title}")
 
+    def option(self, name: str) -> Option:
+        return names.find(name, [(option.key, option) for option in self.options], f"option in {self.title}")
+
     def default_options(self) -> dict[str, str]:
         return {option.key: option.default for option in self.options}
 
     def read_options(self, values: Values) -> dict[str, str]:
         """Options as typed, under their keys and as their proper choices."""
-        chosen = {}
+        chosen: dict[str, str] = {}
         for key, word in values:
-            option = names.find(key, [(option.key, option) for option in self.options], f"option in {self.title}")
+            option = self.option(key)
             if option.choices:
-                chosen[option.key] = names.find(word, [(each, each) for each in option.choices], f"{option.key} choice")
+                value = names.find(word, [(each, each) for each in option.choices], f"{option.key} choice")
             else:
-                chosen[option.key] = str(typed.number(word, option.key, low=1))
+                value = str(typed.number(word, option.key, low=1))
+            if chosen.setdefault(option.key, value) != value:
+                raise Refusal(f"{option.key} is given twice: {chosen[option.key]} and {value}.")
         return chosen
 
     def topics(self) -> tuple[Topic, ...]:
@@ -78,6 +83,10 @@ class Game(ABC):
         keys = {box.key for box in usual}
         added = (Box(key, key[0].upper() + key[1:], "stat", aliases=self.aliases(key)) for key in character.stats)
         return usual + [box for box in added if box.key not in keys]
+
+    def stat_names(self, character: Character) -> list[tuple[str, Box]]:
+        """Each of its stats under every name that it has, as choices for `names.find`."""
+        return [(name, box) for box in self.stats(character) for name in box.names]
 
     def aliases(self, key: str) -> tuple[str, ...]:
         """Other names for a stat that was added to an open kind of sheet."""
@@ -145,8 +154,7 @@ class Game(ABC):
 
     def advance(self, character: Character, what: str) -> Character:
         """The sheet with one improvement. The table takes the point."""
-        choices = [(name, box) for box in self.stats(character) for name in box.names]
-        box = None if "=" in what else names.find(what, choices, "stat")
+        box = None if "=" in what else names.find(what, self.stat_names(character), "stat")
         if box is None or not box.bought:
             cause = f"A point cannot raise {box.label}" if box else f"In {self.title} a point buys only a stat"
             raise Refusal(f"{cause}. Choose {names.listed(self.improvements(character))}.")

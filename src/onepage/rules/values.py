@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from onepage import limits, names, typed
 from onepage.dice.sources import Source
 from onepage.errors import Refusal
-from onepage.rules.attempts import new_word
+from onepage.rules.attempts import VERSUS, new_word
 from onepage.rules.character import Character, Options, Trait, Values
 from onepage.rules.game import Game
 from onepage.rules.kind import NAME, Box, Kind, Slot
@@ -87,7 +87,7 @@ def target_of(game: Game, character: Character, key: str, *, force: bool = False
     if found := names.exact(key, choices):
         return found[0], ""
     head, dot, tail = key.partition(".")
-    stats = [(name, box) for box in game.stats(character) for name in box.names]
+    stats = game.stat_names(character)
     if dot and names.fold(head) == CURRENT:
         return Box(tail.strip(), f"The current {tail.strip()}", "meter"), ""
     slots = {slot.key: slot for slot in kind.slots if slot.bonus is None}
@@ -121,8 +121,10 @@ def _read(game: Game, character: Character, values: Values, force: bool) -> list
 
 
 def _new_stat(game: Game, character: Character, key: str, force: bool) -> Box:
-    usual = [name for box in game.stats(character) for name in box.names]
-    if not force and (close := names.nearest(key, usual, cutoff=0.8)):
+    """Unless forced, a misspelt stat or meter, or the beginning of any other key, is no new stat."""
+    numbers = [*(name for name, _ in game.stat_names(character)), *(meter.label for meter in game.meters(character))]
+    begun = (name for name, _ in keys(game, character) if len(key) > 2 and name.startswith(names.fold(key)))
+    if not force and (close := next(begun, None) or names.nearest(key, numbers, cutoff=0.8)):
         raise Refusal(f"There is no stat called {names.quote(key)}. Did you mean {close}? Force it to add a new one.")
     name = typed.name(key, "The name of a stat").lower()
     return Box(name, name.capitalize(), "stat")
@@ -170,14 +172,14 @@ def _remove(game: Game, character: Character, word: str) -> Character:
     choices = [(name, ("traits", name)) for name in character.traits]
     choices += [(key, ("text", key)) for key in character.text]
     if game.kind(character.kind).open:
-        choices += [(name, ("stats", box.key)) for box in game.stats(character) if box.bought for name in box.names]
+        choices += [(name, ("stats", box.key)) for name, box in game.stat_names(character) if box.bought]
     field, key = names.find(word, choices, "trait, text or removable stat")
     return replace(character, **{field: {k: v for k, v in getattr(character, field).items() if k != key}})
 
 
 def sheet_name(name: str) -> str:
     name = typed.name(name)
-    if names.fold(name) in ("all", "vs", "versus") or typed.is_number(name.lstrip("#")):
+    if names.fold(name) in ("all", *VERSUS) or typed.is_number(name.lstrip("#")):
         raise Refusal(f"{names.quote(name)} means something else in a command, so it cannot be a name. Add a word.")
     return name
 

@@ -104,9 +104,9 @@ class Abc(Game):
             if not isinstance(slot, Slot):
                 raise Refusal(f"{names.quote(what)} is no Ability. A new one is written as brains.Chess.")
             if not (known := names.exact(name, [(own, own) for own in character.traits])):
-                return character.with_trait(new_word(self, character, name, "an Ability"), Trait(slot.key, 1))
+                return character.with_trait(self._new_ability(character, name), Trait(slot.key, 1))
             what = known[0]
-        choices = [(name, box.label) for box in self.stats(character) for name in box.names]
+        choices = [(name, box.label) for name, box in self.stat_names(character)]
         try:
             name = names.find(what, choices + [(own, own) for own in character.traits], "Attribute or Ability")
         except Unknown as unknown:
@@ -114,6 +114,14 @@ class Abc(Game):
         if trait := character.traits.get(name):
             return character.with_trait(name, replace(trait, bonus=typed.within(trait.bonus + 1, name)))
         return self.restate(character, super().advance(character, name))
+
+    def _new_ability(self, character: Character, name: str) -> str:
+        """A short or mistyped name for an Ability that it has must not spend the point on a second one."""
+        begun = (own for own in character.traits if names.fold(own).startswith(names.fold(name)))
+        name = new_word(self, character, name, "an Ability")
+        if close := next(begun, None) or names.nearest(name, character.traits, cutoff=0.9):
+            raise Refusal(f"{names.quote(name)} is much like {close}. To raise that, name it alone, with no Attribute.")
+        return name
 
     def check(self, character: Character | None, attempt: Attempt, options: Options) -> Check:
         if character is None:

@@ -28,6 +28,7 @@ def _in_threes(*boxes: Box) -> tuple[Group, ...]:
 
 
 CASH = Box("cash", "Cash", "meter", "3d6 x 10 unless given", aliases=("credit",))
+_ANY_CASH = Box("cash", "Cash", "meter", aliases=CASH.aliases)
 _CURRENCY = _text("currency", "what Cash is counted in", "acorns, bottle caps, credits, doubloons, euros")
 
 ADVENTURER = Kind(
@@ -90,6 +91,7 @@ ASTROSHIP = Kind(
         _stat("Generators", "the power source"),
         _stat("Hyperdrive", "jump range"),
     ),
+    extras=(_ANY_CASH, NOTES),
     budget=80,
     open=True,
     aliases=("ship",),
@@ -112,4 +114,4 @@ BASEWORLD = Kind(
     aliases=("world", "planet"),
 )
 
-NPC = Kind("npc", "NPC", extras=(Box("cash", "Cash", "meter", aliases=CASH.aliases), NOTES), open=True)
+NPC = Kind("npc", "NPC", extras=(_ANY_CASH, NOTES), open=True)

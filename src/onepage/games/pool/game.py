@@ -81,11 +81,12 @@ class Pool(Game):
         return [_FLAGS[meter.key] for meter in self.meters(character) if meter.max and meter.value >= meter.max]
 
     def restate(self, before: Character, after: Character) -> Character:
-        """A character's unspent points are what its level has not yet bought."""
-        budget = self.budget(after)
-        if budget is None or after.stats == before.stats:
-            return after
-        return replace(after, points=max(0, budget - self.spent(after)))
+        """A character's unspent points are what its level has not yet bought, and any that the GM has added."""
+
+        def unspent(character: Character) -> int:
+            return max(0, (self.budget(character) or 0) - self.spent(character))
+
+        return replace(after, points=max(0, before.points + unspent(after) - unspent(before)))
 
     def invent(self, character: Character, given: Values, setting: str, dice: Source) -> Values:
         from onepage.games.pool.flavour import invent
