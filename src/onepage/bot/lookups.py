@@ -148,7 +148,7 @@ def _luck_page(visit: Visit, page: int) -> Message:
         lines.append(f"**{escape(report.who)}**: {escape(report.fairness.verdict)}")
         for kind in report.fairness.kinds:
             lines.append(f"- {kind.rolls:,} d{kind.sides}: mean {kind.mean:.1f}, expected {kind.expected_mean:.1f}")
-    return paged(lines or ["No dice have been rolled here yet, but for any real ones."], page, "luck", visit.table.id)
+    return paged(lines or [wording.NO_LUCK_YET], page, "luck", visit.table.id)
 
 
 def _entry_page(visit: Visit, page: int, id: str) -> Message:

@@ -11,12 +11,12 @@ from onepage.bot import results
 from onepage.bot.markup import Message, escape
 from onepage.bot.records import CHANNEL, Link, Post, Records
 from onepage.campaign.state import GM, WATCHER
-from onepage.campaign.views import EntryView, TableView
+from onepage.campaign.views import TAKEN_BACK, EntryView, TableView
 from onepage.errors import Unknown
 from onepage.table import Home, Table
 
 _BATCH = 10
-_TAKEN_BACK = Message("-# A secret was revealed, and then taken back.")
+_TAKEN_BACK = Message(f"-# {TAKEN_BACK}")
 
 
 class Letter(Struct, frozen=True):

@@ -24,9 +24,8 @@ def _bars(rows: Sequence[tuple[str, Fraction | float, str]]) -> str:
 
 
 def of_chances(chances: Chances) -> Message:
-    rows = [(r.label, r.chance, f"{percent(r.chance):>6}") for r in chances.rows if r.chance or r.key != "neither"]
-    exactly = f" ({chances.success})" if 1 < chances.success.denominator < 10**9 else ""
-    chance = f"Chance to {'win' if chances.contest else 'succeed'}: **{percent(chances.success)}**{exactly}"
+    rows = [(r.label, r.chance, f"{percent(r.chance):>6}") for r in chances.shown]
+    chance = wording.chance(chances, "**{}**")
     return Message(fitted(lambda safe: f"📊 {safe(chances.what)}\n{chance}\n{_bars(rows)}")[0])
 
 

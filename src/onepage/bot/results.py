@@ -2,20 +2,19 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
-from itertools import groupby
 
 from msgspec.structs import replace
 
 from onepage.bot.markup import BUTTONS, Button, Escape, Message, button, escape, fitted, pieces, quotation
 from onepage.campaign.state import Seat
 from onepage.campaign.views import Asked, CallView, EntryView, TableView
+from onepage.errors import Refusal
 from onepage.names import listed
 from onepage.phrases import wording
-from onepage.rules.check import Face, Result
+from onepage.rules.check import Result, listing
 from onepage.rules.odds import percent
 from onepage.table import Table
 
-_MOST_DICE = 60
 _MOST_ROLLS = 10
 _MOST_NAMED = 10
 _ICONS = {"ask": "📣", "note": "📝", "undo": "↩️", "redo": "↪️", "reveal": "👁️", "tick": "⏳", "create": "👋"}
@@ -69,18 +68,7 @@ def _check(result: Result, safe: Escape) -> Iterator[str]:
     assert result.outcome
     yield f"{'✅' if result.outcome.success else '❌'} {_subject(result, safe)}: **{safe(result.outcome.label)}**"
     ruling = f" ({safe(result.ruling)})" if result.ruling else ""
-    yield f"🎲 {_dice(result.dice, safe)} · {safe(result.arithmetic)}{ruling}"
-
-
-def _dice(dice: Sequence[Face], safe: Escape) -> str:
-    """Those that count are bold."""
-    if len(dice) > _MOST_DICE:
-        best = sorted((die.value for die in dice), reverse=True)[:5]
-        return f"{len(dice):,} dice, the highest {', '.join(map(str, best))}"
-    return " and ".join(
-        f"{safe(note)} {', '.join(f'**{die.value}**' if die.counted else str(die.value) for die in group)}".strip()
-        for note, group in groupby(dice, lambda die: die.note)
-    )
+    yield f"🎲 {listing(result.dice, '**{}**', safe)} · {safe(result.arithmetic)}{ruling}"
 
 
 def _free(results: Sequence[Result], by: str, safe: Escape) -> Iterator[str]:
@@ -158,10 +146,10 @@ def of_call(entry: EntryView, table: Table, view: TableView, people: Mapping[str
 def _chance(table: Table, asked: Asked, seat: Seat) -> str:
     try:
         chances = asked.check and table.preview(asked.check, seat)
-    except ValueError:
+    except Refusal:
         # The sheet has lost what the call names, which rolling it will explain.
         return ""
-    return f" · {percent(chances.success)} to {'win' if chances.contest else 'succeed'}" if chances else ""
+    return f" · {percent(chances.success)} to {chances.aim}" if chances else ""
 
 
 def roll_buttons(table: str, call: str, waiting: Sequence[Asked], *, described: bool = False) -> list[Button]:

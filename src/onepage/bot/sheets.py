@@ -25,16 +25,12 @@ def of_sheet(view: SheetView, table: str) -> Message:
 
 
 def _about(view: SheetView) -> str:
-    owner = [f"played by {view.owner.name}"] if view.owner else []
-    return " · ".join([view.sheet.kind.label, *owner, *wording.states(view)])
+    return " · ".join([*wording.about(view), *wording.states(view)])
 
 
 def _gauge(meter: Meter) -> str:
-    if not meter.max:
-        return meter.text
-    size = min(meter.max, 10)
-    filled = min(size, -(-meter.value * size // meter.max))
-    return f"{meter.text} {'▰' * filled}{'▱' * (size - filled)}"
+    filled, empty = meter.gauge(10)
+    return f"{meter.text} {'▰' * filled}{'▱' * empty}".rstrip()
 
 
 def _column(cells: Sequence[Cell], safe: Escape) -> str:
@@ -47,14 +43,7 @@ def _column(cells: Sequence[Cell], safe: Escape) -> str:
 
 def _rows(view: SheetView) -> list[tuple[str, str]]:
     """What the grid does not show."""
-    sheet = view.sheet
-    sorts: dict[str, list[str]] = {}
-    for trait in sheet.loose_traits:
-        sorts.setdefault(trait.sort, []).append(trait.text)
-    rows = [(meter.label, _gauge(meter)) for meter in sheet.loose_meters]
-    rows += [(sort, ", ".join(traits)) for sort, traits in sorts.items()]
-    rows += [("Condition", condition) for condition in wording.conditions(view)]
-    return rows + [(cell.box.label, cell.text) for cell in sheet.extras if cell.text]
+    return [*((meter.label, _gauge(meter)) for meter in view.sheet.loose_meters), *wording.beyond_the_grid(view)]
 
 
 def _below(view: SheetView, safe: Escape) -> Iterator[str]:
@@ -89,7 +78,7 @@ def waiting(view: TableView) -> list[str]:
 def _glance(view: SheetView, safe: Escape) -> str:
     sheet = view.sheet
     about = view.owner.name if view.owner else "" if view.in_party else sheet.kind.label
-    numbers = [f"{cell.box.label} {cell.text}" for cell in sheet.cells if cell.value and not cell.meter]
+    numbers = [f"{cell.box.label} {cell.text}" for cell in sheet.plain_stats]
     numbers += [f"{meter.label} {meter.text}" for meter in sheet.meters.values()]
     news = ", ".join([*wording.states(view), *wording.conditions(view)])
     name = f"**{safe(view.name)}**{f' ({safe(about)})' if about else ''}"

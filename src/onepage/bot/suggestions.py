@@ -8,7 +8,7 @@ from onepage.bot.markup import CHOICE, clipped, length
 from onepage.bot.visit import Visit
 from onepage.campaign.views import EntryView, TableView
 from onepage.phrases.completion import complete
-from onepage.phrases.words import split
+from onepage.phrases.words import as_word, split
 from onepage.table import GAMES, Loose, find_game
 
 Suggestion = tuple[str, str]
@@ -39,12 +39,8 @@ def _words(verb: str, typing: str, view: TableView, kind: str) -> list[Suggestio
     """A choice replaces all that was typed, so each repeats it. Enter takes the first, which is the text as it is."""
     head = "".join(_FINISHED.findall(typing))
     begun = typing[len(head) :].lstrip('"“„')
-    lines = [head + _as_word(option) for option in complete(verb, split(head), begun, view, kind)]
+    lines = [head + as_word(option) for option in complete(verb, split(head), begun, view, kind)]
     return [(line, line) for line in (typing.strip(), *lines) if line.strip()]
-
-
-def _as_word(name: str) -> str:
-    return f'"{name}"' if " " in name and '"' not in name else name
 
 
 def _whole(visit: Visit, command: str, option: str) -> Iterable[Suggestion]:

@@ -13,6 +13,7 @@ from onepage.campaign.checks import build, resolve
 from onepage.campaign.turn import Turn
 from onepage.campaign.views import call_is_open
 from onepage.errors import Forbidden, Refusal
+from onepage.rules.attempts import harder
 from onepage.rules.character import Character
 from onepage.rules.check import Attempt, Check
 from onepage.rules.odds import chances
@@ -53,19 +54,12 @@ def _resolved(turn: Turn, action: actions.Check | actions.Answer) -> actions.Che
 
 
 def ladder(turn: Turn, action: actions.Check) -> list[Rung]:
-    """From easy to hard, by the game's own difficulty if it has one and this is no contest, else by modifier."""
-    check = _resolved(turn, action)
-    first, rungs = check.first, []
-    dial = turn.game.dials[0] if turn.game.dials and not check.against else None
+    """From easy to hard."""
+    check, rungs = _resolved(turn, action), []
     for step in _STEPS:
-        if dial:
-            value = first.dials.get(dial.key, dial.default) + step
-            label, attempt = f"{dial.label} {value}", replace(first, dials={**first.dials, dial.key: value})
-        else:
-            label, attempt = f"{first.modifier - step:+}", replace(first, modifier=first.modifier - step)
-        rungs.append(
-            Rung(label, chances(turn.game, build(turn.state, replace(check, first=attempt))).success, not step)
-        )
+        label, attempt = harder(turn.game, check.first, step, contest=check.against is not None)
+        found = chances(turn.game, build(turn.state, replace(check, first=attempt)))
+        rungs.append(Rung(label, found.success, current=not step))
     return rungs
 
 

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from onepage import limits, typed
 from onepage.campaign import actions
-from onepage.campaign.entries import Offered, Telling
-from onepage.campaign.meters import move
+from onepage.campaign.entries import Telling
+from onepage.campaign.offers import follow
 from onepage.campaign.state import State
 from onepage.campaign.turn import Told, Turn
 from onepage.campaign.views import HIDDEN_OPPONENT
@@ -60,16 +60,14 @@ def judge(turn: Turn, action: actions.Check, checks: Sequence[Check], faces: Seq
             *(each.judge(each.read(dice)) for each, dice in zip(checks, faces, strict=True))
         )
     fared = (contest, _FROM_THE_OTHER_SIDE.get(contest, contest))
-    effects = [_follow(turn, action, *side) for side in zip(action.sides, results, fared, strict=False)]
+    effects = [follow(turn, action, *side) for side in zip(action.sides, results, fared, strict=False)]
     sides = [result.who or result.what for result in results]
     full = _tell(results, contest, [contest and f"{_winner(contest, sides)}: {reason}.", *effects], action.say)
     hidden = [turn.hidden(side.who) for side in action.sides]
-    if action.secret or not any(
-        side.who and not is_hidden for side, is_hidden in zip(action.sides, hidden, strict=True)
-    ):
-        return Told(full, None if action.secret or any(hidden) else full)
-    if not any(hidden):
+    if not action.secret and not any(hidden):
         return Told(full, full)
+    if action.secret or all(is_hidden or not side.who for side, is_hidden in zip(action.sides, hidden, strict=True)):
+        return Told(full, None)
     # Players learn their own side's roll and who won, but nothing of the other side.
     shown = hidden.index(False)
     verdict = fared[shown]
@@ -88,28 +86,6 @@ def _tell(results: tuple[Result, ...], contest: Contest | None, endings: Sequenc
     return Telling(
         " ".join(filter(None, (*(f"{result.line}." for result in results), ending))), results, contest, ending, say
     )
-
-
-def _follow(turn: Turn, action: actions.Check, side: Attempt, result: Result, fared: Contest | None) -> str:
-    """Record one side's offers, and apply the automatic ones. Returns what was applied."""
-    if not side.who:
-        return ""
-    turn.involve(side.who)
-    applied = []
-    # A meter that moved by itself would tell players how a secret roll went.
-    would_tell = action.secret and not turn.hidden(side.who)
-    for offer in turn.game.offers(turn.character(side.who), side, result, fared, turn.state.options):
-        if not offer.automatic or would_tell:
-            turn.offers.append(Offered(side.who, offer))
-            if offer.automatic and turn.seat.is_gm:
-                turn.warnings.append("A secret roll applies nothing by itself, since the sheet would give it away.")
-            continue
-        if (side.who, offer.meter, 0) in turn.applied:
-            continue
-        before = turn.character(side.who).meters[offer.meter]
-        applied.append(move(turn, side.who, offer.meter, int(offer.amount)))
-        turn.applied.append((side.who, offer.meter, turn.character(side.who).meters[offer.meter] - before))
-    return " ".join(applied)
 
 
 def roll(turn: Turn, action: actions.Roll) -> Told:

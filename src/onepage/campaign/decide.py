@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from onepage.campaign import actions, amendments, calls, checks, meters, notices, reversals, sheets
+from onepage.campaign import actions, amendments, calls, checks, development, meters, notices, offers, reversals, sheets
 from onepage.campaign.entries import Entry
 from onepage.campaign.state import State
 from onepage.campaign.turn import Told, Turn
@@ -21,9 +21,9 @@ _VERBS: dict[type, Callable[[Turn, Any], Told]] = {
     actions.Rest: meters.rest,
     actions.Afflict: meters.afflict,
     actions.Tick: meters.tick,
-    actions.Award: meters.award,
-    actions.Advance: meters.advance,
-    actions.Take: meters.take,
+    actions.Award: development.award,
+    actions.Advance: development.advance,
+    actions.Take: offers.take,
     actions.Check: checks.check,
     actions.Amend: amendments.amend,
     actions.Roll: checks.roll,

@@ -1,16 +1,13 @@
-"""Verbs that move the numbers on a sheet in play: harm, rest, conditions, time and development."""
+"""Verbs that move the numbers on a sheet in play: harm, rest, conditions and time."""
 
 from msgspec.structs import replace
 
 from onepage import limits, names, typed
-from onepage.campaign.actions import Adjust, Advance, Afflict, Award, Rest, Take, Tick
-from onepage.campaign.recitals import contrast
+from onepage.campaign.actions import Adjust, Afflict, Rest, Tick
 from onepage.campaign.turn import Told, Turn
-from onepage.campaign.views import sheets_seen
-from onepage.errors import Refusal, Unknown
+from onepage.errors import Refusal
 from onepage.rules.attempts import new_word
 from onepage.rules.character import Character, Condition
-from onepage.rules.check import Offer
 from onepage.rules.game import Game
 
 
@@ -165,47 +162,3 @@ def tick(turn: Turn, action: Tick) -> Told:
         return f"{before.name}: {', '.join(news)}{_flags(turn.game, before, after)}."
 
     return turn.each([key for key, record in turn.state.sheets.items() if not record.retired], one, "Time passes.")
-
-
-def award(turn: Turn, action: Award) -> Told:
-    turn.require_gm(f"award {turn.game.reward}")
-
-    def one(key: str) -> str:
-        turn.put(key, after := turn.game.award(turn.character(key)))
-        return f"{after.name} gains {turn.game.reward}, and has {typed.counted(after.points, 'point')} to spend."
-
-    return turn.each(turn.own_or_party(action.who), one)
-
-
-def advance(turn: Turn, action: Advance) -> Told:
-    key = turn.own(action.who)
-    before = turn.character(key)
-    if before.points < 1:
-        raise Refusal(f"{before.name} has no point to spend. The GM awards them.")
-    after = turn.game.advance(before, action.what)
-    turn.put(key, replace(after, points=before.points - 1))
-    text = f"{before.name} spends a point: {'; '.join(contrast(turn.game, before, after))}."
-    return Told.plainly(text, secret=turn.hidden(key))
-
-
-def as_action(who: str, offer: Offer) -> Adjust | Afflict:
-    if offer.meter:
-        return Adjust(who, offer.meter, offer.amount)
-    if offer.eases == "severity":
-        return Afflict(who, offer.condition, severity=offer.amount)
-    return Afflict(who, offer.condition, ticks=offer.amount, end=not offer.eases)
-
-
-def take(turn: Turn, action: Take) -> Told:
-    logged = turn.logged(action.entry)
-    offers = dict(enumerate(logged.entry.offers))
-    if not (offered := offers.get(action.offer)) or offered.sheet not in sheets_seen(turn.state, turn.seat):
-        raise Unknown("That entry has no such offer.")
-    if logged.mark.undone or logged.mark.amended:
-        raise Refusal("That roll was undone or amended, so its offers have lapsed.")
-    if offered.group in logged.mark.taken:
-        raise Refusal("That consequence has already been applied.")
-    turn.mark(logged, ("taken", offered.group), None, True)
-    turn.about_a_secret = logged.public is None
-    consequence = as_action(offered.sheet, offered.offer)
-    return adjust(turn, consequence) if isinstance(consequence, Adjust) else afflict(turn, consequence)

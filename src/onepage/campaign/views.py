@@ -14,7 +14,7 @@ from onepage.rules.game import Game
 from onepage.rules.sheet import Sheet, lay_out
 
 HIDDEN_OPPONENT = "a hidden opponent"
-_TAKEN_BACK = Telling("A secret was revealed, and then taken back.")
+TAKEN_BACK = "A secret was revealed, and then taken back."
 
 
 class SheetView:
@@ -114,7 +114,7 @@ def telling_seen(logged: Logged, seat: Seat) -> Telling | None:
     if seat.is_gm:
         return logged.entry.telling
     if logged.public and logged.entry.verb == "reveal" and logged.mark.undone:
-        return _TAKEN_BACK
+        return Telling(TAKEN_BACK)
     return logged.public
 
 

@@ -19,7 +19,7 @@ SECTIONS = {
     "Dice": dict.fromkeys(("check", "amend", "roll", "ask", "answer", "withdraw", "ladder", "luck"), "rolls"),
     "Consequences": dict.fromkeys(("adjust", "rest", "condition", "tick", "award", "advance"), "meters"),
     "The log": dict.fromkeys(("log", "note", "reveal", "undo", "redo"), "log"),
-    "The table": dict.fromkeys(("rules", "option", "backup"), "tables"),
+    "The table": {"rules": "rules", "option": "tables", "backup": "backup"},
     "Elsewhere": {"print": "printing", "export": "files", "import": "files", "bot": "bot"},
     "Help": dict.fromkeys(("help", "completion"), "guidance"),
 }

@@ -79,8 +79,8 @@ def _say(session: Session, text: Iterable[str]) -> None:
     click.echo("\n".join(text), color=session.colour)
 
 
-def _prose(session: Session, text: str, **look: Any) -> Iterator[str]:
-    return (session.style(line, **look) for line in lines.wrapped(text, rest=""))
+def _prose(session: Session, text: str, **look: Any) -> list[str]:
+    return lines.paragraph(session, text, rest="", **look)
 
 
 def _lead(session: Session, table: Table, lesson: Lesson) -> None:
@@ -109,7 +109,7 @@ def _introduction(session: Session, table: Table, step: Step, count: str) -> Ite
     yield session.style(f"{count}  {step.button}", bold=True)
     yield from _prose(session, step.story)
     if odds := demo.chances(table, step):
-        yield session.style(f"Chance to {'win' if odds.contest else 'succeed'}: {percent(odds.success)}", dim=True)
+        yield session.style(f"Chance to {odds.aim}: {percent(odds.success)}", dim=True)
     yield f"  {session.style(_typed(step), fg='cyan', bold=True)}"
 
 

@@ -33,11 +33,10 @@ def _rendered(session: Session, parts: Iterable[RenderableType], width: int) -> 
 def _gauge(meter: Meter, most: int = 12) -> Text:
     if not meter.max:
         return _text(meter.text, "bold")
-    length = min(meter.max, most)
-    filled = min(length, -(-meter.value * length // meter.max))
+    filled, empty = meter.gauge(most)
     harm = meter.value / meter.max if meter.rises else 1 - meter.value / meter.max
     colour = "red" if harm >= 0.67 else "yellow" if harm > 0 else "green"
-    return Text.assemble((meter.text, "bold"), " ", ("■" * filled, colour), ("·" * (length - filled), "dim"))
+    return Text.assemble((meter.text, "bold"), " ", ("■" * filled, colour), ("·" * empty, "dim"))
 
 
 def _cell(cell: Cell | None) -> Text:
@@ -51,9 +50,9 @@ def _cell(cell: Cell | None) -> Text:
 
 def _sheet_parts(view: SheetView) -> Iterator[RenderableType]:
     sheet = view.sheet
-    about = [sheet.kind.label, *([f"played by {view.owner.name}"] if view.owner else [])]
+    about = ", ".join(wording.about(view))
     states = "".join(f"  [{state}]" for state in wording.states(view))
-    yield Text.assemble(_text(sheet.name, "bold"), _text(f"  {', '.join(about)}", "dim"), _text(states, "yellow"))
+    yield Text.assemble(_text(sheet.name, "bold"), _text(f"  {about}", "dim"), _text(states, "yellow"))
     if sheet.grid:
         titled = any(column.title for column in sheet.grid)
         grid = Table(box=box.ROUNDED, show_lines=True, show_header=titled, expand=True, border_style="dim")
@@ -62,13 +61,9 @@ def _sheet_parts(view: SheetView) -> Iterator[RenderableType]:
         for row in zip_longest(*(column.cells for column in sheet.grid)):
             grid.add_row(*map(_cell, row))
         yield grid
-    sorts: dict[str, list[str]] = {}
-    for trait in sheet.loose_traits:
-        sorts.setdefault(trait.sort, []).append(trait.text)
     rows = [(meter.label, _gauge(meter, 20)) for meter in sheet.loose_meters]
-    rows += [(sort, _text(", ".join(traits))) for sort, traits in sorts.items()]
-    rows += [("Condition", _text(condition, "yellow")) for condition in wording.conditions(view)]
-    rows += [(cell.box.label, _text(cell.text)) for cell in sheet.extras if cell.text]
+    for label, text in wording.beyond_the_grid(view):
+        rows.append((label, _text(text, "yellow" if label == wording.CONDITION else "")))
     if rows:
         below = Table(box=None, show_header=False, padding=(0, 0, 0, 2))
         below.add_column(style="cyan", no_wrap=True)
@@ -84,9 +79,8 @@ def of_sheet(session: Session, view: SheetView) -> list[str]:
 
 def _glance(view: SheetView) -> Text:
     sheet = view.sheet
-    stats = [cell for cell in sheet.cells if cell.value and not cell.meter]
     # No-break spaces keep a label with its number when the line wraps.
-    numbers = [_text(f"{cell.box.label}\u00a0{cell.text}") for cell in stats]
+    numbers = [_text(f"{cell.box.label}\u00a0{cell.text}") for cell in sheet.plain_stats]
     for meter in sheet.meters.values():
         hurt = meter.max is not None and meter.value != (0 if meter.rises else meter.max)
         numbers.append(_text(f"{meter.label}\u00a0{meter.text}", "yellow" if hurt else ""))

@@ -12,7 +12,7 @@ from onepage.campaign.views import EntryView
 from onepage.cli.session import Session
 from onepage.phrases import wording
 from onepage.rules.check import Result
-from onepage.rules.odds import Chances, percent
+from onepage.rules.odds import Chance, Chances, percent
 from onepage.table import Done
 
 if TYPE_CHECKING:
@@ -37,6 +37,11 @@ def wrapped(text: str, first: str = "", rest: str = _INDENT) -> list[str]:
     return lines
 
 
+def paragraph(session: Session, text: str, first: str = "", rest: str = _INDENT, **look: Any) -> list[str]:
+    """Wrapped, and then styled a line at a time."""
+    return [session.style(line, **look) for line in wrapped(text, first, rest)]
+
+
 def of_entry(session: Session, entry: EntryView, *, in_log: bool = False) -> Iterator[str]:
     telling = entry.telling
     number = f"#{entry.number} ".ljust(len(_INDENT)) if entry.number else ""
@@ -55,7 +60,7 @@ def of_entry(session: Session, entry: EntryView, *, in_log: bool = False) -> Ite
         else:
             yield from _highlighted(session, lines, result, bold=bool(place and not result))
     if telling.say:
-        yield from (session.style(line, italic=True) for line in wrapped(f"“{telling.say}”", _INDENT))
+        yield from paragraph(session, f"“{telling.say}”", _INDENT, italic=True)
 
 
 def _highlighted(session: Session, lines: list[str], result: Result | None, *, bold: bool) -> list[str]:
@@ -76,7 +81,7 @@ def of_done(session: Session, done: Done) -> Iterator[str]:
     assert done.entry
     yield from of_entry(session, done.entry)
     for warning in done.warnings:
-        yield from (session.style(line, fg="yellow") for line in wrapped(f"Note: {warning}", _INDENT))
+        yield from paragraph(session, f"Note: {warning}", _INDENT, fg="yellow")
     if done.entry.offers:
         yield session.style(f"{_INDENT}If it follows:", dim=True)
     for offer in done.entry.offers:
@@ -92,24 +97,21 @@ def bars(session: Session, rows: Sequence[tuple[str, Fraction | float, str, str]
         yield f"  {session.style(label.rjust(left))} {drawn} {text}".rstrip()
 
 
-def _exactly(chance: Fraction) -> str:
-    return f"{percent(chance):>6}  {chance if chance.denominator < 10**9 else ''}"
-
-
 def of_chances(session: Session, chances: Chances) -> Iterator[str]:
-    yield from map(session.style, wrapped(chances.what))
-    rows = [row for row in chances.rows if row.chance or row.key != "neither"]
-    yield from bars(session, [(r.label, r.chance, _exactly(r.chance), "green" if r.success else "red") for r in rows])
-    chance = _exactly(chances.success).split()
-    exactly = f" ({chance[1]})" if chance[1:] else ""
-    yield session.style(f"Chance to {'win' if chances.contest else 'succeed'}: {chance[0]}{exactly}", bold=True)
+    def row(each: Chance) -> tuple[str, Fraction, str, str]:
+        text = f"{percent(each.chance):>6}  {wording.exactly(each.chance)}"
+        return each.label, each.chance, text, "green" if each.success else "red"
+
+    yield from paragraph(session, chances.what)
+    yield from bars(session, [row(each) for each in chances.shown])
+    yield session.style(wording.chance(chances), bold=True)
 
 
 def of_distribution(session: Session, odds: "Distribution") -> Iterator[str]:
     from onepage import histogram
 
     found = histogram.of(odds, most=30)
-    yield from map(session.style, wrapped(f"{found.expression}: {found.span}, mean {found.mean}"))
+    yield from paragraph(session, f"{found.expression}: {found.span}, mean {found.mean}")
     rows = [(b.label, b.height, f"{percent(b.chance):>7} {percent(b.at_least):>9}", "cyan") for b in found.bins]
     yield from bars(session, [("total", 0, " chance  at least", "cyan"), *rows])
     if found.caveat:

@@ -81,5 +81,5 @@ def advance(session: Session, words: Sequence[str], odds: bool) -> None:
     data = [{"what": c.what, "before": fields.fraction(c.before), "after": fields.fraction(c.after)} for c in choices]
     session.reply(
         lambda: {"name": sheet.name, "points": sheet.character.points, "choices": data},
-        lambda: [*map(session.style, lines.wrapped(heading)), *(lines.bars(session, rows) if rows else ())],
+        lambda: [*lines.paragraph(session, heading), *(lines.bars(session, rows) if rows else ())],
     )

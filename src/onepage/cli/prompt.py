@@ -17,7 +17,7 @@ from onepage.cli.app import MODULES, app
 from onepage.cli.guidance import suggestions, what_next
 from onepage.cli.session import Session
 from onepage.errors import Refusal
-from onepage.phrases.words import split
+from onepage.phrases.words import as_word, split
 from onepage.table import GAMES
 
 
@@ -34,7 +34,7 @@ class Words(Completer):
         except Refusal:
             return
         for option in self._options(words, typing.lstrip('"')):
-            word = f'"{option}"' if in_quotes or " " in option else option
+            word = as_word(option)
             yield Completion(word if word.endswith(("=", ".")) else f"{word} ", -len(typing), display=option)
 
     def _options(self, words: list[str], typing: str) -> list[str]:

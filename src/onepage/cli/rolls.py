@@ -9,8 +9,8 @@ from onepage.cli import acting, lines
 from onepage.cli.acting import Dice
 from onepage.cli.session import Session, command, words
 from onepage.errors import Refusal
-from onepage.phrases import fields, verbs
-from onepage.rules.odds import percent
+from onepage.phrases import fields, verbs, wording
+from onepage.rules.odds import Chances, percent
 from onepage.table import GAMES, Loose, Table, find_game
 
 _odds = click.option("--odds", is_flag=True, help="Give the exact chances, and roll nothing.")
@@ -21,17 +21,18 @@ def _place(session: Session, game: str | None) -> Table | Loose:
     if game is not None:
         return Loose(find_game(game))
     if not session.home.tables():
-        choices = "|".join(GAMES)
-        raise Refusal(
-            f"There is no table yet. Start one: {session.prefix}new NAME --game {choices}\n"
-            f"Or roll a bare number with no table: {session.prefix}check --game {choices} NUMBER"
-        )
+        bare = f"{session.prefix}check --game {'|'.join(GAMES)} NUMBER"
+        raise Refusal(f"{session.no_table_yet}\nOr roll a bare number with no table: {bare}")
     return session.table()
 
 
 def _odds_alone(dice: Dice, times: int = 1) -> None:
     if dice is not None or times != 1:
         raise Refusal(f"--odds rolls nothing, so it does not go with {'--times' if dice is None else '--dice'}.")
+
+
+def _show_chances(session: Session, chances: Chances) -> None:
+    session.reply(lambda: fields.of_chances(chances), lambda: lines.of_chances(session, chances))
 
 
 @command(
@@ -58,8 +59,7 @@ def check(
     action = verbs.check(words, place.view(), verbs.Flags(secret=secret, say=say))
     if odds:
         _odds_alone(dice)
-        chances = place.preview(action)
-        session.reply(lambda: fields.of_chances(chances), lambda: lines.of_chances(session, chances))
+        _show_chances(session, place.preview(action))
     else:
         acting.perform(session, place, action, dice)
 
@@ -115,8 +115,7 @@ def answer(session: Session, words: Sequence[str], odds: bool, dice: Dice, say: 
     action = verbs.answer(words, table.view(), verbs.Flags(say=say))
     if odds:
         _odds_alone(dice)
-        chances = table.preview(action)
-        session.reply(lambda: fields.of_chances(chances), lambda: lines.of_chances(session, chances))
+        _show_chances(session, table.preview(action))
     else:
         acting.perform(session, table, action, dice)
 
@@ -139,7 +138,7 @@ def ladder(session: Session, words: Sequence[str], game: str | None) -> None:
     rows = [(r.label, r.success, f"{percent(r.success):>6}{'  as asked' * r.current}", "green") for r in rungs]
     session.reply(
         lambda: {"text": what, "ladder": [{"at": r.label, "success": fields.fraction(r.success)} for r in rungs]},
-        lambda: [*map(session.style, lines.wrapped(what)), *lines.bars(session, rows)],
+        lambda: [*lines.paragraph(session, what), *lines.bars(session, rows)],
     )
 
 
@@ -153,10 +152,9 @@ def luck(session: Session) -> None:
 
     def drawn() -> Iterator[str]:
         if not reports:
-            yield "No dice have been rolled here yet, but for any real ones."
+            yield wording.NO_LUCK_YET
         for report in reports:
-            verdict = f"{report.who}: {report.fairness.verdict}"
-            yield from (session.style(line, bold=True) for line in lines.wrapped(verdict))
+            yield from lines.paragraph(session, f"{report.who}: {report.fairness.verdict}", bold=True)
             for kind in report.fairness.kinds:
                 tallest = max(band.seen for band in kind.bands)
                 spark = "".join(" ▁▂▃▄▅▆▇█"[-(-8 * band.seen // tallest)] for band in kind.bands)

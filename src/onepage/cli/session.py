@@ -33,6 +33,10 @@ class Session:
         return "" if self.at_prompt else "onepage "
 
     @property
+    def no_table_yet(self) -> str:
+        return f"There is no table yet. Start one: {self.prefix}new NAME --game {'|'.join(GAMES)}"
+
+    @property
     def interactive(self) -> bool:
         return not self.json and sys.stdin.isatty() and sys.stdout.isatty()
 
@@ -48,7 +52,7 @@ class Session:
             return table
         if tables := self.home.tables():
             raise Refusal(f"No table is current. Choose {names.listed(t.name for t in tables)}: {self.prefix}use NAME")
-        raise Refusal(f"There is no table yet. Start one: {self.prefix}new NAME --game {'|'.join(GAMES)}")
+        raise Refusal(self.no_table_yet)
 
     def use(self, table: Table) -> None:
         self.home.use(table)

@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from onepage.campaign.actions import Check
+from onepage.rules.attempts import harder
 from onepage.rules.character import Options
 from onepage.rules.check import Attempt, Switch
 from onepage.rules.game import Game
@@ -63,13 +64,9 @@ def _band(engine: Loose, switch: Switch | None) -> list[Chart]:
 
 
 def _variations(game: Game, first: Attempt) -> dict[str, Attempt]:
-    """The attempt from easy to hard, by the game's own difficulty if it has one, and then with each unnamed trait."""
-    if game.dials:
-        dial = game.dials[0]
-        values = (dial.default + step for step in _HARDER_BY)
-        ladder = {f"{dial.label} {value}": replace(first, dials={dial.key: value}) for value in values}
-    else:
-        ladder = {f"{-step:+}".replace("-", "−"): replace(first, modifier=-step) for step in _HARDER_BY}
+    """The attempt from easy to hard, and then with each unnamed trait."""
+    rungs = (harder(game, first, step) for step in _HARDER_BY)
+    ladder = {label.replace("-", "−"): attempt for label, attempt in rungs}
     traits = (switch for switch in game.switches if switch.repeats)
     return ladder | {switch.label: replace(first, switches=(*first.switches, switch.key)) for switch in traits}
 

@@ -10,10 +10,10 @@ from onepage.campaign import actions
 from onepage.campaign.views import TableView
 from onepage.errors import Refusal
 from onepage.phrases.checks import flattened, sides, words_for
-from onepage.phrases.pairs import colon_as_equals, name_and_values, plain_pairs, rejoined
+from onepage.phrases.conditions import affliction
+from onepage.phrases.pairs import name_and_values, plain_pairs, rejoined
 from onepage.phrases.words import sheet_named, spans, who_and_rest
 from onepage.rules.check import Attempt
-from onepage.table import GAMES
 
 Words = Sequence[str]
 
@@ -96,40 +96,6 @@ def _rest(words: Words, view: TableView, flags: Flags) -> actions.Rest:
     return actions.Rest(who, " ".join(meter))
 
 
-def _condition(words: Words, view: TableView, flags: Flags) -> actions.Afflict:
-    parts = [(name, name) for name in ("severity", "ticks", "kind")]
-    words = rejoined([colon_as_equals(word.rstrip(","), parts) for word in words])
-    pairs = [(names.find(k, parts, "part of a condition"), v) for k, v in plain_pairs([w for w in words if "=" in w])]
-    who, rest = who_and_rest([word for word in words if "=" not in word], view, leave=1)
-    if not rest:
-        raise Refusal("Name the condition, as in: condition WHO Dazed ticks=2.")
-    # Any game's kinds, so that one without them says so rather than taking the word into the name.
-    kinds = [kind for game in GAMES.values() for kind in game.resists]
-    if len(rest) > 1 and len(rest[-1]) > 3 and names.matches(rest[-1], kinds):
-        pairs.append(("kind", rest.pop()))
-    elif len(rest) > 1 and names.exact(rest[0], view.game.resists) and "kind" not in dict(pairs):
-        pairs.append(("kind", rest[0]))
-    if len(dict(pairs)) < len(pairs):
-        raise Refusal("A condition's kind, severity and ticks are each given once.")
-    _check_condition_name(rest, [kind for kind, _ in view.game.resists])
-    return actions.Afflict(who, " ".join(rest), end=flags.end, **dict(pairs))
-
-
-def _check_condition_name(words: Words, kinds: list[str]) -> None:
-    """Refuse unquoted words that were meant to set something, and would become part of the name."""
-    quotes = "If that is part of the name, use double quotes."
-    numbers = [word for word in words if typed.is_number(word)]
-    if len(words) == 1:
-        if names.fold(words[0]) in kinds:
-            raise Refusal(f"{words[0]} is a kind. Name the condition too, as in: condition WHO Dazed {words[0]}.")
-    elif numbers and (numbers[-1] == words[-1] or {"tick", "ticks", "severity"} & set(map(names.fold, words))):
-        raise Refusal(f"Say what {numbers[0]} is, as in ticks={numbers[0]}. {quotes}")
-    elif {words[0].lower(), words[-1].lower()} & {"end", "off", "remove"}:
-        raise Refusal(f"To end a condition, name it and add --end. {quotes}")
-    elif close := names.nearest(words[-1], kinds, cutoff=0.8):
-        raise Refusal(f"There is no kind called {names.quote(words[-1])}. Did you mean {close}?\n{quotes}")
-
-
 def _advance(words: Words, view: TableView, flags: Flags) -> actions.Advance:
     who, what = who_and_rest(rejoined(words), view, leave=1)
     if not what or who == actions.ALL:
@@ -200,7 +166,7 @@ VERBS: dict[str, Callable[[Words, TableView, Flags], actions.Action]] = {
     "roll": lambda words, view, flags: actions.Roll(" ".join(words), flags.times, flags.secret, flags.say),
     "adjust": _adjust,
     "rest": _rest,
-    "condition": _condition,
+    "condition": lambda words, view, flags: affliction(words, view, end=flags.end),
     "tick": _alone(actions.Tick()),
     "award": lambda words, view, flags: actions.Award(_whole(words, view)),
     "advance": _advance,

@@ -9,8 +9,11 @@ from onepage.names import find, fold, listed, matches
 from onepage.phrases.words import quoted
 from onepage.rules.game import Game
 from onepage.rules.kind import Rule, Topic
+from onepage.rules.odds import Chances, percent
 
 ORIGINS = {"game": "", "ruling": "our reading", "ours": "our addition"}
+CONDITION = "Condition"
+NO_LUCK_YET = "No dice have been rolled here yet, but for any real ones."
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 
 
@@ -38,6 +41,33 @@ def states(view: SheetView) -> list[str]:
 
 def conditions(view: SheetView) -> list[str]:
     return [f"{name} ({each.detail})" if each.detail else name for name, each in view.character.conditions.items()]
+
+
+def about(view: SheetView) -> list[str]:
+    """A sheet's kind, and who plays it."""
+    return [view.sheet.kind.label, *([f"played by {view.owner.name}"] if view.owner else [])]
+
+
+def beyond_the_grid(view: SheetView) -> list[tuple[str, str]]:
+    """Each label and text that comes under the grid and the meters: traits, conditions and notes."""
+    sorts: dict[str, list[str]] = {}
+    for trait in view.sheet.loose_traits:
+        sorts.setdefault(trait.sort, []).append(trait.text)
+    return [
+        *((sort, ", ".join(traits)) for sort, traits in sorts.items()),
+        *((CONDITION, condition) for condition in conditions(view)),
+        *((cell.box.label, cell.text) for cell in view.sheet.extras if cell.text),
+    ]
+
+
+def exactly(chance: Fraction) -> str:
+    """The fraction, if it is short enough to read and says more than its percentage."""
+    return str(chance) if 1 < chance.denominator < 10**9 else ""
+
+
+def chance(chances: Chances, stressed: str = "{}") -> str:
+    fraction = f" ({exactly(chances.success)})" if exactly(chances.success) else ""
+    return f"Chance to {chances.aim}: {stressed.format(percent(chances.success))}{fraction}"
 
 
 def waiting(call: CallView) -> str:

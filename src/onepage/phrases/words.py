@@ -13,9 +13,10 @@ _QUOTES = '"“”„'
 _QUOTED = f"[{_QUOTES}][^{_QUOTES}]*[{_QUOTES}]"
 _WORD = re.compile(rf"(?:{_QUOTED}|[^\s{_QUOTES}])+|[{_QUOTES}]")
 _UNQUOTE = str.maketrans("", "", _QUOTES)
+_QUOTES_TO_SPACES = str.maketrans(_QUOTES, " " * len(_QUOTES))
 _SAFE_IN_A_SHELL = re.compile(r"[\w+=.,:/@%-]+")
 # What a shell acts on inside double quotes, each as a look-alike that folds to the same name.
-_INERT = str.maketrans("!$`\\" + _QUOTES, "！＄’＼" + " " * len(_QUOTES))
+_INERT = str.maketrans("!$`\\", "！＄’＼") | _QUOTES_TO_SPACES
 _LONGEST_NAME = limits.NAME // 2
 
 
@@ -34,6 +35,12 @@ def quoted(name: str) -> str:
     if _SAFE_IN_A_SHELL.fullmatch(name) and not name.startswith("-"):
         return name
     return f'"{name.translate(_INERT).lstrip("-")}"'
+
+
+def as_word(name: str) -> str:
+    """A name as one word for `split` alone, where there is no shell."""
+    name = " ".join(name.translate(_QUOTES_TO_SPACES).split())
+    return f'"{name}"' if " " in name else name
 
 
 def spans(words: Sequence[str], choices: Sequence[tuple[str, object]], most: int = _LONGEST_NAME) -> Iterator[int]:

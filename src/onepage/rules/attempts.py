@@ -85,6 +85,15 @@ def _condition(game: Game, character: Character, word: str, stats: list[str]) ->
     return name
 
 
+def harder(game: Game, attempt: Attempt, steps: int, *, contest: bool = False) -> tuple[str, Attempt]:
+    """A label, and the attempt made harder: by the game's own difficulty if one applies, else by modifier."""
+    if contest or not game.dials:
+        return f"{attempt.modifier - steps:+}", replace(attempt, modifier=attempt.modifier - steps)
+    dial = game.dials[0]
+    value = attempt.dials.get(dial.key, dial.default) + steps
+    return f"{dial.label} {value}", replace(attempt, dials={**attempt.dials, dial.key: value})
+
+
 def _words_of(game: Game, character: Character) -> set[str]:
     """Every folded name that has a meaning in this character's checks, so that no new name may take one."""
     taken = [*VERSUS, *(switch.key for switch in game.switches), *(dial.key for dial in game.dials)]

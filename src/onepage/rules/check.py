@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import groupby, product
 from typing import Literal
 
@@ -81,20 +81,20 @@ class Result(Struct, frozen=True, omit_defaults=True):
         if self.outcome is None:
             return f"{subject}: {self.arithmetic}" if subject else self.arithmetic
         ruling = f" ({self.ruling})" if self.ruling else ""
-        return f"{subject}: rolled {_listing(self.dice)}; {self.arithmetic}: {self.outcome.label}{ruling}"
+        dice = listing(self.dice, "{}" if all(die.counted for die in self.dice) else "[{}]")
+        return f"{subject}: rolled {dice}; {self.arithmetic}: {self.outcome.label}{ruling}"
 
 
-def _listing(dice: Sequence[Face]) -> str:
-    if len(dice) == 1:
-        return str(dice[0].value)
+def listing(dice: Sequence[Face], counted: str, safe: Callable[[str], str] = str) -> str:
+    """A check's dice, by stat. Those that count are put in `counted`, and the stats' names go through `safe`."""
     if len(dice) > _MOST_DICE_IN_A_LINE:
         best = sorted((die.value for die in dice), reverse=True)[:5]
         return f"{len(dice):,} dice, the highest {', '.join(map(str, best))}"
-    marked = not all(die.counted for die in dice)
-    return " and ".join(
-        f"{note} {', '.join(f'[{die.value}]' if marked and die.counted else str(die.value) for die in group)}".strip()
-        for note, group in groupby(dice, lambda die: die.note)
-    )
+    groups = []
+    for note, group in groupby(dice, lambda die: die.note):
+        faces = ", ".join(counted.format(die.value) if die.counted else str(die.value) for die in group)
+        groups.append(f"{safe(note)} {faces}".strip())
+    return " and ".join(groups)
 
 
 class Offer(Struct, frozen=True, omit_defaults=True):

@@ -28,6 +28,16 @@ class Chances(Struct, frozen=True):
     dice: tuple[int, ...]
     """The sides of each die that the roll takes, in order."""
 
+    @property
+    def aim(self) -> str:
+        """What `success` is the chance to do."""
+        return "win" if self.contest else "succeed"
+
+    @property
+    def shown(self) -> list[Chance]:
+        """The rows worth drawing: all but a contest that nobody wins, where that cannot happen."""
+        return [row for row in self.rows if row.chance or row.key != "neither"]
+
 
 def chances(game: Game, checks: Sequence[Check]) -> Chances:
     if sum(check.count for check in checks) > limits.DICE:

@@ -27,6 +27,14 @@ class Meter(Struct, frozen=True):
     def text(self) -> str:
         return f"{self.value:,}" if self.max is None else f"{self.value}/{self.max}"
 
+    def gauge(self, most: int) -> tuple[int, int]:
+        """How many marks are filled and how many are empty, in a bar of at most that many. Anything above 0 shows."""
+        if not self.max:
+            return 0, 0
+        length = min(self.max, most)
+        filled = min(length, -(-self.value * length // self.max))
+        return filled, length - filled
+
 
 class Listed(Struct, frozen=True):
     """A trait on a sheet."""
@@ -72,6 +80,11 @@ class Sheet(Struct, frozen=True):
     @property
     def cells(self) -> tuple[Cell, ...]:
         return tuple(cell for column in self.grid for cell in column.cells)
+
+    @property
+    def plain_stats(self) -> tuple[Cell, ...]:
+        """The stats above 0 that are not meters too. With the meters, they are the sheet at a glance."""
+        return tuple(cell for cell in self.cells if cell.value and not cell.meter)
 
     @property
     def loose_meters(self) -> tuple[Meter, ...]:
