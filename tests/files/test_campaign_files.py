@@ -213,7 +213,7 @@ def test_a_file_that_is_cut_off_anywhere_is_refused(home, table):
         ('{"name": "A"}'.encode("utf-16"), "UTF-8"),
         (b'{"name": "A"}', "lacks format, game, players and entries"),
         (b"[]", 'Expected "object"'),
-        (b'{"entries": ' + b"[" * 100_000, "nested too deeply"),
+        (b'{"entries": ' + b"[" * 5_000_000, "nested too deeply"),
     ],
     ids=range(5),
 )

@@ -122,7 +122,7 @@ def _writer_of(path):
 
 def assert_whole(path, acknowledged=()):
     """The file is sound, the sheets and marks equal a replay of the log, and each payment is in it just once."""
-    with closing(sqlite3.connect(path, PATIENCE)) as file:
+    with closing(sqlite3.connect(path, timeout=PATIENCE)) as file:
         file.execute("BEGIN")
         assert file.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
         entries = [json.loads(body) for (body,) in file.execute("SELECT body FROM entries ORDER BY number")]

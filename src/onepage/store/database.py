@@ -84,7 +84,9 @@ class Database:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             if not self.path.exists():
                 self.path.touch(mode=0o600)
-            connection = sqlite3.connect(self.path, _WAIT_SECONDS, isolation_level=None, check_same_thread=False)
+            connection = sqlite3.connect(
+                self.path, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False
+            )
             try:
                 # EXTRA also syncs the journal's removal, without which a power cut could take back the last action.
                 connection.execute("PRAGMA synchronous = EXTRA")
@@ -117,7 +119,7 @@ class Database:
         # Read again under the lock, since another process may have migrated in the meantime.
         version = self._format(connection)
         if 0 < version < len(MIGRATIONS):
-            with closing(sqlite3.connect(self.path, _WAIT_SECONDS)) as reader:
+            with closing(sqlite3.connect(self.path, timeout=_WAIT_SECONDS)) as reader:
                 _copy(reader, self.path, self.path.with_name(f"{self.path.stem}-format-{version}{self.path.suffix}"))
         for step in MIGRATIONS[version:]:
             for statement in step:
