@@ -67,7 +67,8 @@ def check_panel(visit: Visit, form: Form) -> dict[str, Any]:
     check = table.entry(entry, seat).action if entry and not form["who"] else check_of(form)
     if not isinstance(check, actions.Check):
         raise Refusal("Only a check can be amended.")
-    first, against = _side(view, check.first), check.against and _side(view, check.against)
+    first = _side(view, check.first)
+    against = check.against and _side(view, check.against, likely=first.attempt.stats)
     check = replace(check, first=first.attempt, against=against and against.attempt)
     context = {"view": view, "first": first, "against": against, "entry": entry, "BARE": BARE}
     try:
@@ -81,15 +82,22 @@ _NO_ODDS: dict[str, Any] = {"chances": None, "party": (), "ladder": (), "problem
 
 def _odds(visit: Visit, view: TableView, check: actions.Check, form: Form) -> dict[str, Any]:
     table, seat = visit.table, visit.seat
+    if not all(map(_is_whole, check.sides)):
+        return {"problem": f"Choose {'their' if _is_whole(check.first) else 'a'} stat to see the odds."}
     if form["entry"]:
         return {"chances": table.preview(actions.Amend(check.first, check.against, form["entry"]), seat)}
     if check.first.who == actions.ALL:
         party = [(each.name, _fitted(check.first, [each], each.id)) for each in view.playing if each.in_party]
-        return {"party": [(name, table.preview(replace(check, first=own), seat)) for name, own in party]}
+        asked = [(name, own) for name, own in party if _is_whole(own)]
+        return {"party": [(name, table.preview(replace(check, first=own), seat)) for name, own in asked]}
     return {"chances": table.preview(check, seat), "ladder": table.ladder(check, seat) if form.on("ladder") else ()}
 
 
-def _side(view: TableView, attempt: Attempt) -> Side:
+def _is_whole(attempt: Attempt) -> bool:
+    return bool(attempt.stats or attempt.values or attempt.condition)
+
+
+def _side(view: TableView, attempt: Attempt, likely: Sequence[str] = ()) -> Side:
     game = view.game
     if not attempt.who:
         usual = game.bare_values[(len(game.bare_values) - 1) // 3]
@@ -102,7 +110,11 @@ def _side(view: TableView, attempt: Attempt) -> Side:
     stats = [(cell.box.key, cell.box.label, None if party else cell.value) for cell in cells]
     traits = {trait.name: trait for each in sheets for trait in each.sheet.traits if trait.bonus}
     conditions = {name: None for each in sheets for name, held in each.character.conditions.items() if held.kind}
-    return Side(_fitted(attempt, sheets, attempt.who), stats, list(traits.values()), list(conditions))
+    attempt, keys = _fitted(attempt, sheets, attempt.who), [key for key, _, _ in stats]
+    # Where stats combine, one that was chosen for the user would be rolled along with the one that they then tap.
+    if not _is_whole(attempt) and (len(keys) == 1 or not game.combines_stats):
+        attempt = replace(attempt, stats=tuple(key for key in (*likely, *keys) if key in keys)[:1])
+    return Side(attempt, stats, list(traits.values()), list(conditions))
 
 
 def _fitted(attempt: Attempt, sheets: Sequence[SheetView], who: str) -> Attempt:
@@ -111,8 +123,6 @@ def _fitted(attempt: Attempt, sheets: Sequence[SheetView], who: str) -> Attempt:
     stats = tuple(stat for stat in attempt.stats if stat in characters[0].stats)
     traits = tuple(name for name in attempt.traits if any(name in each.traits for each in characters))
     condition = attempt.condition if any(attempt.condition in each.conditions for each in characters) else ""
-    if not stats and not condition:
-        stats = tuple(characters[0].stats)[:1]
     return replace(attempt, who=who, stats=stats, traits=traits, condition=condition)
 
 
