@@ -157,7 +157,7 @@ def test_an_evening_of_pool(person, served, home):
     gm.tap("Damage", "+2", within=gm.card("Odo"))
     expect(bo.sheet).to_contain_text("Damage 2/6")
     gm.tap("Conditions", within=gm.sheet)
-    gm.fill("Add or change a condition", "Poisoned")
+    gm.fill("Add a condition", "Poisoned")
     gm.fill("Severity", 4)
     gm.tap("Set it", "Time passes")
     expect(bo.sheet).to_contain_text("expired")

@@ -118,8 +118,12 @@ class Reply(Struct, frozen=True, omit_defaults=True):
     go: str = ""
     show: str = ""
     """A sheet's id."""
+    entry: str = ""
+    """The id of the entry that the action made, if this seat sees it."""
 
     @classmethod
     def of(cls, done: Done) -> "Reply":
-        made = done.entry and done.entry.verb in ("create", "hand") and done.sheets
-        return cls(" ".join(done.warnings) if done.entry else done.text, show=done.sheets[0].id if made else "")
+        if done.entry is None:
+            return cls(done.text)
+        made = done.entry.verb in ("create", "hand") and done.sheets
+        return cls(" ".join(done.warnings), show=done.sheets[0].id if made else "", entry=done.entry.id)

@@ -1,5 +1,6 @@
 // Sending an action from a button or a form, once, and doing what the reply says.
 
+import { claim } from "./log.js";
 import * as panel from "./panel.js";
 import { Refused, act, messageOf, newRequest, upload } from "./requests.js";
 import { showSheet } from "./table.js";
@@ -42,6 +43,7 @@ async function carryOut(control, work) {
       await new Promise((back) => addEventListener("pageshow", back, { once: true }));
     }
     if (from && from === panel.current()) await (stays ? panel.redraw() : panel.close());
+    if (reply.entry) claim(reply.entry);
     if (reply.show) showSheet(reply.show);
     if (reply.say) say(reply.say);
   } catch (error) {
@@ -67,7 +69,10 @@ async function once(verb, fields) {
 
 export function press(button) {
   if (button.dataset.sure && !confirm(button.dataset.sure)) return;
-  carryOut(button, () => once(button.dataset.do, new URLSearchParams(button.dataset.with)));
+  const fields = new URLSearchParams(button.dataset.with);
+  // Real dice count for whichever of a form's buttons is pressed.
+  for (const box of button.form?.querySelectorAll("[name=dice]") ?? []) fields.append("dice", box.value);
+  carryOut(button, () => once(button.dataset.do, fields));
 }
 
 export function submit(form, submitter) {

@@ -13,8 +13,10 @@ function write(input, value) {
 export function step(button) {
   const input = button.parentElement.querySelector("input");
   const value = Number(input.value) + Number(button.dataset.step);
-  write(input, Math.min(Math.max(value, Number(input.min)), Number(input.max)));
-  announce(`${input.getAttribute("aria-label")} ${input.value}`);
+  // A number that may be left out says so in its placeholder, and is stepped down to that.
+  const leftOut = input.placeholder && value < Number(input.min);
+  write(input, leftOut ? "" : Math.min(Math.max(value, Number(input.min)), Number(input.max)));
+  announce(`${input.getAttribute("aria-label")} ${input.value || input.placeholder}`);
 }
 
 export function addDie(button) {
@@ -25,10 +27,19 @@ export function addDie(button) {
   else write(input, input.value.trim() ? `${input.value.trim()} + 1${die}` : `1${die}`);
 }
 
+export function addToDice(button) {
+  const input = button.form.elements.expression;
+  const [, dice, sign = "+", size = 0] = input.value.trim().match(/^(.*?)(?:\s*([+-])\s*(\d+))?$/);
+  const sum = Number(sign + size) + Number(button.dataset.plus);
+  write(input, sum ? `${dice || "1d20"} ${sum > 0 ? "+" : "-"} ${Math.abs(sum)}` : dice);
+}
+
+export const clearDice = (button) => write(button.form.elements.expression, "");
+
 export function addRow(button) {
   const row = button.previousElementSibling.cloneNode(true);
-  for (const input of row.querySelectorAll("input")) input.value = "";
   button.before(row);
+  for (const input of row.querySelectorAll("input")) write(input, "");
   row.querySelector("input").focus();
 }
 
@@ -38,7 +49,7 @@ export function copy(button) {
   say(document.execCommand("copy") ? "Copied." : "It is selected. Copy it from there.");
 }
 
-export function countPoints() {
+function countPoints() {
   for (const form of document.querySelectorAll("form[data-budget]")) {
     const { budget, budgetFrom, allowed } = form.dataset;
     const most = Math.max(Number(form.elements[budgetFrom]?.value ?? budget), Number(allowed));
@@ -50,8 +61,17 @@ export function countPoints() {
   }
 }
 
-export function widen(input) {
-  if (input.type === "text" && input.scrollWidth > input.clientWidth) input.toggleAttribute("data-long", true);
+/** An input cannot wrap, so text too long for its cell is also written over it, where it can. */
+function wrap(input) {
+  const box = input.closest(".wraps");
+  if (!box) return;
+  if (input.value && (box.dataset.long || input.scrollWidth > input.clientWidth)) box.dataset.long = input.value;
+  else delete box.dataset.long;
+}
+
+export function fitBuilders() {
+  for (const input of document.querySelectorAll(".wraps input")) wrap(input);
+  countPoints();
 }
 
 /** Of chips marked as alone, switching one on switches the others off. */
@@ -63,7 +83,7 @@ export function noteChange(input) {
     }
   }
   input.form?.querySelector("[data-stale]")?.remove();
-  widen(input);
+  wrap(input);
   countPoints();
 }
 
@@ -85,5 +105,5 @@ export async function surprise(button) {
   form.replaceWith(fresh);
   fresh.querySelector("[data-surprise]").focus();
   announce(`Filled in as ${fresh.elements["box.name"].value}.`);
-  countPoints();
+  fitBuilders();
 }

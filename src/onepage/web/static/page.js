@@ -2,9 +2,10 @@
 
 import { isEcho, press, sendFile, submit } from "./actions.js";
 import * as forms from "./forms.js";
+import { showEarlier, toggleFold } from "./log.js";
 import * as panel from "./panel.js";
 import { base, messageOf } from "./requests.js";
-import { showEarlier, showSheet, showTab } from "./table.js";
+import { showSheet, showTab } from "./table.js";
 import { complain } from "./voice.js";
 
 const CLICKS = {
@@ -16,8 +17,12 @@ const CLICKS = {
   show: (button) => showSheet(button.dataset.show, { turn: true }),
   expand: (button) => button.setAttribute("aria-expanded", button.getAttribute("aria-expanded") !== "true"),
   earlier: showEarlier,
+  fold: toggleFold,
+  jump: (button) => panel.jumpTo(button.dataset.jump),
   step: forms.step,
   die: forms.addDie,
+  plus: forms.addToDice,
+  clear: forms.clearDice,
   another: forms.addRow,
   copy: forms.copy,
   surprise: forms.surprise,
@@ -25,6 +30,8 @@ const CLICKS = {
 
 document.addEventListener("click", async (event) => {
   if (isEcho(event)) return event.preventDefault();
+  const unfolding = event.target.closest("details:not([open]) > summary")?.parentElement;
+  if (unfolding) requestAnimationFrame(() => panel.bringIntoView(unfolding));
   const button = event.target.closest("button");
   const kind = button && Object.keys(CLICKS).find((each) => each in button.dataset);
   try {
@@ -46,11 +53,16 @@ document.addEventListener("input", ({ target }) => {
   forms.noteChange(target);
   complain(target, "");
   const movesOdds = target.form?.hasAttribute("data-live") && !["say", "dice"].includes(target.name);
-  if (movesOdds && target.validity.valid) panel.redraw();
+  if (movesOdds && target.validity.valid) {
+    panel.redraw().then(() => target.matches("select") && panel.bringIntoView(target.closest("details")));
+  }
 });
 
-document.addEventListener("focusin", ({ target }) => forms.widen(target));
-document.addEventListener("toggle", ({ target }) => target.dataset.sets && target.open && panel.redraw(), true);
+document.addEventListener(
+  "toggle",
+  ({ target }) => target.dataset.sets && target.open && panel.redraw().then(() => panel.bringIntoView(target)),
+  true,
+);
 
 // The host's own browser remembers the way to the list of tables. A GM's link alone never leads there.
 function hostsPath() {
@@ -68,7 +80,7 @@ function hostsPath() {
 const tables = hostsPath();
 
 function finish() {
-  forms.countPoints();
+  forms.fitBuilders();
   if (tables) for (const link of document.querySelectorAll("[data-tables]")) Object.assign(link, { href: tables, hidden: false });
 }
 

@@ -62,6 +62,17 @@ export function follow() {
   if (current()?.hasAttribute("data-follows") && !dialog.hasAttribute("aria-busy")) redraw();
 }
 
+/** What unfolds at the foot of a panel would otherwise open out of sight. */
+export function bringIntoView(part) {
+  part?.scrollIntoView({ block: "nearest" });
+}
+
+export function jumpTo(id) {
+  const heading = document.getElementById(id);
+  heading.focus({ preventScroll: true });
+  heading.scrollIntoView();
+}
+
 export function close() {
   dialog.close();
   tidy();

@@ -1,20 +1,28 @@
 // The table's page: which sheet and which tab it shows, and taking in pushes.
 
 import { connect } from "./live.js";
+import * as log from "./log.js";
 import { morph, parsed } from "./morph.js";
 import { follow } from "./panel.js";
-import { drawn } from "./requests.js";
-import { announce } from "./voice.js";
 
-const log = document.getElementById("entries");
+const SMALLEST_ZOOM = 0.55;
+const roomy = matchMedia("(width >= 60rem)");
+const title = document.title;
 const all = (selector) => [...document.querySelectorAll(selector)];
-let newest = log?.querySelector(".entry")?.id;
 let wanted = document.querySelector("[data-shown]:not([data-stopgap])")?.dataset.sheet;
 
-export function showTab(tab) {
+function turnTo(tab) {
   document.body.dataset.tab = tab;
   for (const button of all("button[data-tab]")) button.setAttribute("aria-current", button.dataset.tab === tab);
-  log.scrollTop = 0;
+  for (const pane of all(".desk, .centre")) pane.scrollTo(0, 0);
+  log.fold();
+}
+
+/** The Sheet tab leads back to one's own, after a look at someone else's. */
+export function showTab(tab) {
+  if (tab === "sheet" && !document.querySelector("[data-shown][data-own]")) showSheet(null);
+  turnTo(tab);
+  log.toNewest();
 }
 
 /** A sheet that has not been pushed yet is shown when it comes. */
@@ -22,9 +30,10 @@ export function showSheet(id, { turn = false } = {}) {
   wanted = id;
   const sheet = pickSheet();
   if (!turn) return;
-  showTab("sheet");
-  sheet.querySelector("h2").focus({ preventScroll: true });
-  sheet.scrollIntoView({ block: "nearest" });
+  turnTo("sheet");
+  const heading = sheet.querySelector("h2");
+  heading.focus({ preventScroll: true });
+  heading.scrollIntoView({ block: "nearest" });
 }
 
 function pickSheet() {
@@ -36,50 +45,37 @@ function pickSheet() {
   return sheet;
 }
 
-export async function showEarlier(button) {
-  const page = parsed(await drawn("earlier", new URLSearchParams({ before: button.dataset.earlier })));
-  const first = page.firstElementChild;
-  if (!button.isConnected) return;
-  button.parentElement.replaceWith(page);
-  first.tabIndex = -1;
-  first.focus();
-  tellTimes();
-}
-
-function tellTimes() {
-  for (const time of all("time:empty")) {
-    const when = new Date(time.dateTime);
-    const day = when.toDateString() === new Date().toDateString() ? {} : { day: "numeric", month: "short" };
-    time.textContent = when.toLocaleString([], { ...day, hour: "numeric", minute: "2-digit" });
+/** Nobody scrolls a television, so its party shrinks until it fits. */
+function fitTelevision() {
+  const desk = document.querySelector(".watcher .desk");
+  for (let zoom = 1; desk && zoom > SMALLEST_ZOOM; zoom -= 0.04) {
+    for (const part of desk.children) part.style.zoom = zoom;
+    if (!roomy.matches || desk.scrollHeight <= desk.clientHeight) return;
   }
 }
 
-function greetNewEntries() {
-  const entries = all(".entry");
-  const known = entries.findIndex((entry) => entry.id === newest);
-  for (const entry of entries.slice(0, known < 0 ? 5 : known).reverse()) {
-    announce(entry.dataset.said);
-    entry.classList.add("fresh");
-    setTimeout(() => entry.classList.remove("fresh"), 1200);
-  }
-  newest = entries[0]?.id;
+function refresh() {
+  pickSheet();
+  fitTelevision();
+  log.tellTimes();
+  // A player who is looking at another tab still sees that the table is waiting for them.
+  document.title = document.querySelector(".call.yours") ? `Your roll! ${title}` : title;
 }
 
 function takeIn({ parts, entries }) {
-  for (const html of entries) log.prepend(parsed(html).firstElementChild);
+  for (const html of entries) log.add(html);
   for (const html of parts) {
     const fresh = parsed(html).firstElementChild;
     const old = document.getElementById(fresh.id);
     if (old) morph(old, fresh);
   }
-  pickSheet();
-  tellTimes();
-  greetNewEntries();
+  refresh();
+  log.greetNewEntries();
   follow();
 }
 
-if (log) {
-  pickSheet();
-  tellTimes();
+if (document.body.classList.contains("table")) {
+  refresh();
+  addEventListener("resize", fitTelevision);
   connect(takeIn);
 }
