@@ -16,8 +16,8 @@ from onepage.rules.sheet import Sheet
 
 __all__ = ["PAPERS", "blank", "screen", "sheets"]
 
-PAPERS = {"a4": "A4", "letter": "Letter"}
-_TYPST_PAPERS = {"a4": "a4", "letter": "us-letter"}
+PAPERS = {"a4": "a4", "letter": "us-letter"}
+"""Each size, with typst's name for it."""
 
 
 def sheets(game: Game, sheets: Sequence[Sheet], paper: str = "a4", *, options: Options | None = None) -> bytes:
@@ -44,7 +44,7 @@ def _typeset(template: str, game: Game, title: str, paper: str, **content: objec
     """Everything reaches the template as JSON, so that no text of a user's is ever read as markup."""
     import typst
 
-    choices = [*((key, size) for key, size in _TYPST_PAPERS.items()), ("US Letter", _TYPST_PAPERS["letter"])]
+    choices = [*PAPERS.items(), ("US Letter", PAPERS["letter"])]
     data = {"title": title, "game": game.title, "pitch": game.pitch, "paper": names.find(paper, choices, "paper size")}
     source = Path(__file__).with_name(f"{template}.typ")
     return typst.compile(source, sys_inputs={"data": msgspec.json.encode(data | content).decode()})
