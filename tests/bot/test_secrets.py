@@ -124,3 +124,17 @@ def test_undoing_a_reveal_takes_it_out_of_the_channel(adventure):
     assert "spy" in adventure.said()[-1].text
     adventure.gm("undo")
     assert "spy" not in readable_by_players(adventure)
+
+
+def test_a_flag_that_is_typed_as_in_the_terminal_makes_nothing_public(adventure):
+    gm, head = adventure.gm, adventure.table().head()
+    for heard in (
+        gm("note", text="--secret The pilot is a spy"),
+        gm("create", "Spy —Hidden"),
+        gm("roll", "d20 # ambush --secret"),
+        gm("check", "gero brains", say="It is a trap --secret"),
+        gm("condition", "gero Dazed --end"),
+    ):
+        assert "is an option of the command" in heard.refusal
+    assert adventure.table().head() == head
+    assert "and then" in gm("note", text="Silence --and then a scream").shown.text

@@ -75,6 +75,7 @@ def test_the_words_of_a_check_come_in_any_order_and_form(pool, words):
         ("2 tinkering", "tinkering"),
         ("all strength", "all"),
         ("mia " + "strength " * 300, "200 words"),
+        ("mia " + ("a+" * 50 + " ") * 5, "200 words"),
     ],
 )
 def test_a_check_that_cannot_be_read_names_the_cause(pool, words, cause):
@@ -181,6 +182,8 @@ def test_completion_follows_the_words_so_far(pool, home):
     assert complete("check", ["mia", "agility", "vs", "odo"], "un", view) == ["Unfit"]
     assert complete("adjust", ["all"], "", view) == ["damage", "exertion"]
     assert complete("option", [], "ex", view) == ["exertion=ask", "exertion=auto"]
+    pool("retire odo")
+    assert complete("retire", [], "o", home.current().view()) == ["Odo"]
 
 
 _WORDS = ["mia", "odo", "all", "vs", "dc", "dex", "duress", "=", "a.b", "name=", "ticks=", "-", "+", "-1", "3", "d6"]
@@ -336,3 +339,8 @@ def test_the_label_of_an_amount_is_kept_and_is_no_sum(abc):
 
 def test_the_kind_of_a_condition_may_be_shortened(pool):
     assert pool("condition mia Stage 2 Fear ment")["conditions"]["Stage 2 Fear"]["kind"] == "mental"
+
+
+def test_a_condition_that_is_there_needs_no_quotes(pool):
+    pool('condition mia "Poison 2"')
+    assert pool("condition mia poison 2 --end")["conditions"] == {}

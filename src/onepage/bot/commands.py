@@ -1,5 +1,6 @@
 """Every slash command: what Discord is told of it, and what answers it. Options are read by name in the handlers."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -16,6 +17,8 @@ from onepage.table.invention import SETTINGS
 Payload = dict[str, Any]
 SUBCOMMAND, STRING, INTEGER, BOOLEAN, USER = 1, 3, 4, 5, 6
 _IN_SERVERS, _IN_DIRECT_MESSAGES = 0, 1
+# A phone turns two hyphens into a dash.
+_FLAG = re.compile(r"(?<!\S)(?:--|[—–])(\w+)")
 _GROUPS = {"table": "Start or link this channel's table, or open your seat elsewhere"}
 
 
@@ -198,7 +201,16 @@ _OUTDATED = "This bot no longer knows that. Restart Discord to refresh its comma
 def run(visit: Visit, name: str) -> Reply:
     if (command := catalogue().get(name)) is None:
         raise Refusal(_OUTDATED)
+    _refuse_flags(visit, command)
     return command.handle(visit)
+
+
+def _refuse_flags(visit: Visit, command: Command) -> None:
+    """Typed as in the terminal, `--secret` or `--hidden` would be taken for text, and the secret made public."""
+    options = [option["name"] for option in command.options]
+    for flag in _FLAG.findall(" ".join(map(visit.text, options)).lower()):
+        if flag in options:
+            raise Refusal(f"In Discord, {flag} is an option of the command. Set that, and leave --{flag} out.")
 
 
 def press(visit: Visit, id: str) -> Reply:

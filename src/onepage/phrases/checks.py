@@ -26,7 +26,8 @@ _JOINED = re.compile(r"(?<=\D)\.(?=\D)|(?<=\S)(?=[+−])|(?<=\S)(?=[-–]\d)|(?<
 def sides(words: Sequence[str], view: TableView, *, party: bool = False) -> tuple[Attempt, Attempt | None]:
     """The one or two sides of a check. With `party`, the first may be "all"."""
     words = flattened(words)
-    if len(words) > limits.WORDS or any(len(word) > limits.NAME * 2 for word in words):
+    count = sum(1 + word.strip("+").count("+") for word in words)
+    if count > limits.WORDS or any(len(word) > limits.NAME * 2 for word in words):
         raise Refusal(f"A check may have {limits.WORDS} words, and a name {limits.NAME} characters.")
     if not words:
         raise Refusal("Say who rolls what: a name, and then a stat.")

@@ -7,6 +7,7 @@ from onepage.campaign.actions import ALL
 from onepage.campaign.views import SheetView, TableView
 from onepage.errors import Refusal
 from onepage.phrases.words import own_sheet, sheet_named, spans
+from onepage.rules.attempts import VERSUS
 from onepage.rules.character import Character
 from onepage.rules.game import Game
 
@@ -32,7 +33,7 @@ def _next(verb: str, words: list[str], view: TableView, kind: str) -> list[str]:
         return _keys(game, game.blank(game.kind(kind), view.options)) if words else []
     if verb not in (*_ABOUT_A_SHEET, "print", "export"):
         return []
-    versus = max((place for place, word in enumerate(words) if word.lower() == "vs"), default=-1)
+    versus = max((place for place, word in enumerate(words) if names.fold(word) in VERSUS), default=-1)
     words = words[versus + 1 :]
     named = _sheet(words, view)
     sheet = named or (own_sheet(view) if versus < 0 else None)
@@ -48,6 +49,8 @@ def _names(verb: str, view: TableView) -> list[str]:
         return [sheet.name for sheet in view.sheets if sheet.hidden]
     if verb == "answer":
         return [asked.name for call in view.calls for asked in call.waiting if asked.mine]
+    if verb == "retire":
+        return [sheet.name for sheet in view.sheets if sheet.mine]
     return [sheet.name for sheet in view.playing if sheet.mine or verb in ("show", "hand")]
 
 

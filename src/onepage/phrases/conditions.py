@@ -26,7 +26,8 @@ def affliction(words: Sequence[str], view: TableView, *, end: bool) -> actions.A
         pairs.append(("kind", rest[0]))
     if len(dict(pairs)) < len(pairs):
         raise Refusal("A condition's kind, severity and ticks are each given once.")
-    _check_name(rest, [kind for kind, _ in view.game.resists])
+    if not any(names.exact(" ".join(rest), sheet.character.conditions.items()) for sheet in view.sheets):
+        _check_name(rest, [kind for kind, _ in view.game.resists])
     return actions.Afflict(who, " ".join(rest), end=end, **dict(pairs))
 
 
@@ -40,6 +41,6 @@ def _check_name(words: Sequence[str], kinds: list[str]) -> None:
     elif numbers and (numbers[-1] == words[-1] or {"tick", "ticks", "severity"} & set(map(names.fold, words))):
         raise Refusal(f"Say what {numbers[0]} is, as in ticks={numbers[0]}. {quotes}")
     elif {words[0].lower(), words[-1].lower()} & {"end", "off", "remove"}:
-        raise Refusal(f"To end a condition, name it and add --end. {quotes}")
+        raise Refusal(f"To end a condition, name it and add --end, or set end in Discord. {quotes}")
     elif close := names.nearest(words[-1], kinds, cutoff=0.8):
         raise Refusal(f"There is no kind called {names.quote(words[-1])}. Did you mean {close}?\n{quotes}")

@@ -12,7 +12,7 @@ from onepage.rules.values import keys
 
 Known = Sequence[tuple[str, object]]
 _LONGEST_KEY = 8
-_WITH_BONUS = re.compile(r"([^+:]+)[+: ]*[+:] ?(\d+),?")
+_WITH_BONUS = re.compile(r"([^+:]{1,200}+)[+: ]++(\d+),?")
 
 
 def rejoined(words: Sequence[str]) -> list[str]:
@@ -90,8 +90,7 @@ def _no_equals_sign(key: str, value: str) -> Refusal:
 
 def _values(words: Sequence[str], known: Known, stats: Known) -> Values:
     pairs: list[tuple[str, str]] = []
-    in_trait = False
-    """Whether the last pair is a trait with no bonus so far, whose name may go on."""
+    in_trait = False  # The last pair is a trait with no bonus so far, so its name may go on.
     for word, following in zip(words, [*words[1:], ""], strict=False):
         key, equals, value = word.partition("=")
         last_key, last_value = pairs[-1] if pairs else ("", "")
@@ -118,7 +117,7 @@ def _values(words: Sequence[str], known: Known, stats: Known) -> Values:
 def _scored(trait: str) -> tuple[str, str]:
     """A trait, apart from any bonus that is written as on a sheet: `athletics.Hunting+4`."""
     found = _WITH_BONUS.fullmatch(trait)
-    return (found[1], found[2]) if found else (trait, "")
+    return (found[1].rstrip(), found[2]) if found else (trait, "")
 
 
 def colon_as_equals(word: str, known: Known) -> str:
