@@ -20,5 +20,7 @@ SEATS = 50
 FILE_BYTES = 100 * 1024 * 1024
 SHEETS = 1_000
 SHEETS_OF_A_PLAYER = 20
+PRINTED_SHEETS, PRINTED_TEXT = 60, 100_000
+"""In one PDF. Typesetting takes about 7 MB for each page."""
 CALLS = 1_000
 LINE = 100_000

@@ -98,7 +98,7 @@ def test_a_retired_sheet_keeps_its_name_and_can_come_back(abc):
 
 def test_rules_are_found_by_topic_or_word_with_rulings_marked(pool):
     assert [topic["topic"] for topic in pool("rules unfit")["topics"]] == ["traits"]
-    assert "[our reading]" in pool.text("rules abc contests")
+    assert "[ruling]" in pool.text("rules abc contests")
 
 
 def test_users_text_cannot_take_over_the_terminal(abc):

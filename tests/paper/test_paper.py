@@ -24,7 +24,7 @@ def test_a_sheet_has_its_grid_its_odds_and_the_rules():
     pdf = paper.sheets(ABC, [sheet(ABC, "Gero Nimo", values)])
     assert_says(pdf, "Gero Nimo", "Career Rebel", "target 13 · 65%", "Hunting +4", "Cash 1,090", "megacredits")
     assert_says(pdf, *(rule.text for topic in ABC.topics() if topic.key == "challenges" for rule in topic.rules))
-    assert_says(pdf, "† our reading", "‡ our addition", "Unofficial")
+    assert_says(pdf, "† ruling", "‡ our addition", "Unofficial")
     assert "Baseworld" not in text_of(pdf)
 
 
@@ -178,3 +178,16 @@ def test_a_third_game_prints_unchanged(duel):
     assert_says(paper.sheets(duel, [sheet(duel, "Cyrano", {"wit": "2"})]), "Cyrano", "2d6 + 2, needs 7+", "Scars 0/3")
     assert_says(paper.blank(duel), "Steel", "share 3 points", duel.pitch)
     assert_says(paper.screen(duel, {}), "hit graze miss", "0 16.7 41.7 41.7")
+
+
+def test_a_file_too_large_to_typeset_is_refused():
+    short, long = sheet(ABC, "Bo", {}), sheet(ABC, "Cy", {"notes": "word " * 2000})
+    for many in ([short] * 61, [long] * 11):
+        with pytest.raises(Refusal, match="60 sheets, with 100,000 characters"):
+            paper.sheets(ABC, many)
+
+
+def test_a_typesetter_that_aborts_is_a_refusal(monkeypatch):
+    monkeypatch.setattr(paper, "_COMPILE", "import os; os._exit(134)")
+    with pytest.raises(Refusal, match="out of memory"):
+        paper.blank(ABC)

@@ -11,7 +11,7 @@ from onepage.rules.game import Game
 from onepage.rules.kind import Rule, Topic
 from onepage.rules.odds import Chances, percent
 
-ORIGINS = {"game": "", "ruling": "our reading", "ours": "our addition"}
+ORIGINS = {"game": "", "ruling": "ruling", "ours": "our addition"}
 CONDITION = "Condition"
 NO_LUCK_YET = "No dice have been rolled here yet, but for any real ones."
 _EIGHTHS = " ▏▎▍▌▋▊▉"
