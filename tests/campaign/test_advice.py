@@ -1,3 +1,11 @@
+import pytest
+
+from onepage.campaign.actions import Ask
+from onepage.campaign.state import WATCHER
+from onepage.errors import Forbidden
+from onepage.rules.check import Attempt
+
+
 def test_the_ladder_varies_the_modifier_where_a_game_has_no_difficulty(abc):
     ladder = {rung["at"]: rung["success"] for rung in abc("ladder gero hunting -5")["ladder"]}
     assert (ladder["-5"], ladder["+5"], ladder["-15"]) == ("3/5", "1", "1/10")
@@ -19,3 +27,21 @@ def test_each_choice_shows_what_a_point_would_buy_once_rested(abc):
 def test_a_point_cannot_buy_a_level(pool):
     choices = {each["what"]: each["after"] for each in pool("advance mia --odds")["choices"]}
     assert (len(choices), choices["Strength"], choices["Dexterity"]) == (8, "3/4", "15/16")
+
+
+def test_the_odds_of_a_call_are_those_of_each_sheet_that_it_would_ask(pool):
+    table, tinkering = pool.home.current(), Attempt("all", ("strength",), traits=("tinkering",))
+    odds = table.preview_call(Ask(tinkering))
+    assert {name: str(each.success) for name, each in odds.items()} == {"Mia": "3/4", "Odo": "1/2"}
+    assert list(table.preview_call(Ask(tinkering, Attempt("Odo", ("agility",))))) == ["Mia"]
+    with pytest.raises(Forbidden):
+        table.preview_call(Ask(tinkering), table.add_player("Ann"))
+
+
+def test_an_award_names_together_those_whom_it_leaves_alike_and_no_hidden_sheet(pool):
+    for line in ("create Spy strength=3 --hidden", "create Bo strength=1"):
+        pool(line)
+    pool("award all")
+    assert pool.home.current().log(WATCHER)[-1].text == (
+        "Mia and Odo each gain a level, and have 1 point to spend. Bo gains a level, and has 3 points to spend."
+    )

@@ -90,3 +90,8 @@ def test_exertion_that_was_rested_away_is_neither_refunded_nor_charged_again(poo
 def test_sides_and_stats_keep_their_dice_in_any_order(pool):
     first = pool("check mia dexterity presence vs odo agility --dice 1,2,15,15,3,19")
     assert pool("amend odo agility vs mia presence dexterity")["text"] == f"Amended: {first['text']}"
+
+
+def test_dice_do_not_change_sides(pool):
+    pool("check mia dexterity vs odo agility --dice 1,2,3,19")
+    assert "first side 1 die, and it threw 3" in pool.refusal("amend mia agility vs odo intelligence")

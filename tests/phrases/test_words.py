@@ -344,3 +344,9 @@ def test_the_kind_of_a_condition_may_be_shortened(pool):
 def test_a_condition_that_is_there_needs_no_quotes(pool):
     pool('condition mia "Poison 2"')
     assert pool("condition mia poison 2 --end")["conditions"] == {}
+
+
+def test_a_stat_of_some_kind_of_points_is_not_taken_into_the_name(abc):
+    assert '"hit points=12"' in abc.refusal("create Ogre hit points=12 --kind npc")
+    assert abc('create Ogre "hit points=12" --kind npc')["stats"] == {"hit points": 12}
+    assert abc('create "Big Ogre" points=2 --kind npc')["points"] == 2

@@ -10,7 +10,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from onepage import histogram
 from onepage.campaign import actions
 from onepage.table.linking import redeem
-from onepage.web import guard, live
+from onepage.web import guard, live, panels
 from onepage.web.panels import PANELS
 from onepage.web.seating import DEEDS
 from onepage.web.transfers import DOWNLOADS
@@ -196,3 +196,23 @@ def test_the_gms_story_can_leave_out_secrets(evening, served):
 def test_the_gms_code_links_a_chat_to_this_table(evening, served, home):
     code = served.panel(evening.gm, "discord").text.partition("/table link ")[2][:11]
     assert redeem(home, code).id == evening.table.id
+
+
+def test_a_burst_from_one_link_leaves_threads_for_the_others(evening, served, monkeypatch):
+    inside, release, draw = [], threading.Event(), panels.draw
+
+    def slow(*given):
+        inside.append(given)
+        release.wait(20)
+        return draw(*given)
+
+    monkeypatch.setattr(panels, "draw", slow)
+    burst = [threading.Thread(target=served.panel, args=[evening.ann, "rules"]) for _ in range(24)]
+    for each in burst:
+        each.start()
+    wait_until(lambda: inside)
+    assert served.http.get(evening.bo).status_code == served.do(evening.ann, "note", text="Hi").status_code == 200
+    assert len(inside) == 1
+    release.set()
+    for each in burst:
+        each.join()

@@ -4,12 +4,14 @@ import json
 import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from types import SimpleNamespace
 
 import httpx
 import pytest
 
+from onepage import limits
 from onepage.errors import Refusal
 from onepage.table.linking import seat_url
 from onepage.web import server
@@ -17,9 +19,17 @@ from tests.web.harness import wait_until
 
 
 @contextmanager
-def serving(*options):
+def serving(*options, first="pass"):
     """The links that it prints. Afterwards, it must have stopped cleanly and said nothing more."""
-    command = [sys.executable, "-m", "onepage", "serve", "--no-browser", "--json", *options]
+    command = [
+        sys.executable,
+        "-c",
+        f"{first}; import onepage.cli as c; c.main()",
+        "serve",
+        "--no-browser",
+        "--json",
+        *options,
+    ]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
         try:
             yield json.loads(process.stdout.readline())
@@ -94,3 +104,25 @@ def test_a_public_url_that_would_not_work_is_refused(typed):
 def test_a_port_that_is_in_use_is_refused(cli):
     with server.listen(0, share=False) as taken:
         assert "in use" in cli.refusal(f"serve --no-browser --port {taken.getsockname()[1]}")
+
+
+def test_the_hosts_link_can_be_replaced(abc, started):
+    old, new = (abc(f"serve --port 0 --no-browser {flag}") for flag in ("", "--new-host-link"))
+    admitted = [abc.home.admit(link.rpartition("/")[2]) for link in (old["host_url"], new["host_url"], old["gm_url"])]
+    assert [each and each.role for each in admitted] == [None, "host", "seat"]
+
+
+def test_it_serves_and_refuses_under_a_cap_of_1_gb(abc):
+    pytest.importorskip("resource")
+    seats = [abc.home.current().add_player(f"Player {number}") for number in range(20)]
+    cap = "import resource as r; r.setrlimit(r.RLIMIT_AS, (2**30, 2**30))"
+    with serving("--port", "0", first=cap) as links, httpx.Client(trust_env=False, timeout=60) as http:
+        gm, host, pages = links["gm_url"], links["host_url"], [seat_url(abc.home, abc.home.current(), s) for s in seats]
+        with ThreadPoolExecutor(len(pages)) as everyone:
+            assert {page.status_code for page in everyone.map(http.get, pages * 3)} == {200}
+        assert http.get(f"{gm}/file/print").content.startswith(b"%PDF")
+        assert "10,000 dice" in http.post(f"{gm}/do/roll", data={"expression": "10001d6"}).text
+        assert "averages 3,500" in http.post(f"{gm}/panel/dice", data={"expression": "1000d6", "odds": 1}).text
+        largest = b" " * limits.FILE_BYTES
+        assert "cut off" in http.post(f"{host}/import/campaign?filename=x.json", content=largest).text
+        assert http.post(f"{host}/import/campaign?filename=x.json", content=largest + b" ").status_code == 413

@@ -1,4 +1,4 @@
-"""Odds before a roll: of one check, across difficulties, and of each way to spend a point."""
+"""Odds before a roll: of one check, of a call, across difficulties, and of each way to spend a point."""
 
 from contextlib import suppress
 from fractions import Fraction
@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from onepage.campaign import actions
 from onepage.campaign.amendments import as_rolled, corrected, to_amend
-from onepage.campaign.calls import waiting_for
+from onepage.campaign.calls import called_for, waiting_for
 from onepage.campaign.checks import build, resolve
 from onepage.campaign.turn import Turn
 from onepage.campaign.views import call_is_open
@@ -16,7 +16,7 @@ from onepage.errors import Forbidden, Refusal
 from onepage.rules.attempts import harder
 from onepage.rules.character import Character
 from onepage.rules.check import Attempt, Check
-from onepage.rules.odds import chances
+from onepage.rules.odds import Chances, chances
 
 Previewed = actions.Check | actions.Answer | actions.Amend
 _STEPS = (-10, -8, -6, -4, -2, 0, 2, 4, 6, 8, 10)
@@ -51,6 +51,12 @@ def _resolved(turn: Turn, action: actions.Check | actions.Answer) -> actions.Che
     if not call_is_open(turn.state, check, turn.seat):
         raise Forbidden("The odds of this roll are the GM's secret.")
     return check
+
+
+def of_call(turn: Turn, action: actions.Ask) -> dict[str, Chances]:
+    """By name, for each sheet that would be asked."""
+    checks = called_for(turn, action)
+    return {turn.character(key).name: chances(turn.game, build(turn.state, check)) for key, check in checks.items()}
 
 
 def ladder(turn: Turn, action: actions.Check) -> list[Rung]:

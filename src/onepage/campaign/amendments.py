@@ -24,6 +24,9 @@ def amend(turn: Turn, action: actions.Amend) -> Told:
             f"Those words need {typed.counted(needed, 'die', 'dice')}, and that check threw {len(rolled):,}. "
             "Undo it and roll again."
         )
+    if len(checks) == len(old.telling.results) and checks[0].count != (own := len(old.telling.results[0].dice)):
+        needs = typed.counted(checks[0].count, "die", "dice")
+        raise Refusal(f"Those words give the first side {needs}, and it threw {own:,}. Undo it and roll again.")
     _refund(turn, old)
     turn.mark(logged, ("amended",), None, turn.number)
     turn.by_hand = old.by_hand

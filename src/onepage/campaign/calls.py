@@ -13,19 +13,24 @@ from onepage.errors import Refusal
 from onepage.rules.check import Attempt
 
 
-def ask(turn: Turn, action: Ask) -> Told:
+def called_for(turn: Turn, action: Ask) -> dict[str, Check]:
+    """The check that each sheet would be asked for."""
     turn.require_gm("call for a check")
     keys = turn.own_or_party(action.first.who)
     if len(keys) > 1 and action.against and action.against.who:
         # One of the party who stands against the rest does not roll against themselves.
         opponent = turn.seen(action.against.who)
         keys = [key for key in keys if key != opponent]
-    if len(turn.state.calls) + len(keys) > limits.CALLS:
-        raise Refusal(f"At most {limits.CALLS:,} rolls may be waiting. Withdraw some first.")
-    checks = {
+    return {
         key: resolve(turn, Check(attempt, action.against, action.secret, action.say))
         for key, attempt in _attempts(turn, keys, action.first).items()
     }
+
+
+def ask(turn: Turn, action: Ask) -> Told:
+    checks = called_for(turn, action)
+    if len(turn.state.calls) + len(checks) > limits.CALLS:
+        raise Refusal(f"At most {limits.CALLS:,} rolls may be waiting. Withdraw some first.")
     for key, check in checks.items():
         turn.state.calls[f"{turn.id}/{key}"] = Waiting(turn.id, turn.number, check)
         turn.involve(key)

@@ -5,7 +5,19 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from onepage.campaign import actions, amendments, calls, checks, development, meters, notices, offers, reversals, sheets
+from onepage.campaign import (
+    actions,
+    amendments,
+    calls,
+    checks,
+    conditions,
+    development,
+    meters,
+    notices,
+    offers,
+    reversals,
+    sheets,
+)
 from onepage.campaign.entries import Entry
 from onepage.campaign.state import State
 from onepage.campaign.turn import Told, Turn
@@ -19,8 +31,8 @@ _VERBS: dict[type, Callable[[Turn, Any], Told]] = {
     actions.Hand: sheets.hand,
     actions.Adjust: meters.adjust,
     actions.Rest: meters.rest,
-    actions.Afflict: meters.afflict,
-    actions.Tick: meters.tick,
+    actions.Afflict: conditions.afflict,
+    actions.Tick: conditions.tick,
     actions.Award: development.award,
     actions.Advance: development.advance,
     actions.Take: offers.take,

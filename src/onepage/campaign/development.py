@@ -2,8 +2,9 @@
 
 from msgspec.structs import replace
 
-from onepage import typed
+from onepage import names, typed
 from onepage.campaign.actions import Advance, Award
+from onepage.campaign.entries import Telling
 from onepage.campaign.recitals import contrast
 from onepage.campaign.turn import Told, Turn
 from onepage.errors import Refusal
@@ -12,11 +13,24 @@ from onepage.errors import Refusal
 def award(turn: Turn, action: Award) -> Told:
     turn.require_gm(f"award {turn.game.reward}")
 
-    def one(key: str) -> str:
-        turn.put(key, after := turn.game.award(turn.character(key)))
-        return f"{after.name} gains {turn.game.reward}, and has {typed.counted(after.points, 'point')} to spend."
+    keys = turn.own_or_party(action.who)
+    for key in keys:
+        turn.put(key, turn.game.award(turn.character(key)))
 
-    return turn.each(turn.own_or_party(action.who), one)
+    def telling(keys: list[str]) -> Telling:
+        alike: dict[int, list[str]] = {}
+        for character in map(turn.character, keys):
+            alike.setdefault(character.points, []).append(character.name)
+        return Telling(" ".join(_gained(who, turn.game.reward, points) for points, who in alike.items()))
+
+    seen = [key for key in keys if not turn.hidden(key)]
+    return Told(telling(keys), telling(seen) if seen else None)
+
+
+def _gained(who: list[str], reward: str, points: int) -> str:
+    gain, have = ("each gain", "have") if who[1:] else ("gains", "has")
+    everyone = names.listed(who, "and", most=len(who))
+    return f"{everyone} {gain} {reward}, and {have} {typed.counted(points, 'point')} to spend."
 
 
 def advance(turn: Turn, action: Advance) -> Told:

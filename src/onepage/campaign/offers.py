@@ -1,8 +1,9 @@
 """The likely consequences of a check: offered with it, and taken later or applied at once."""
 
 from onepage.campaign.actions import Adjust, Afflict, Check, Take
+from onepage.campaign.conditions import afflict
 from onepage.campaign.entries import Offered
-from onepage.campaign.meters import adjust, afflict, move
+from onepage.campaign.meters import adjust, move
 from onepage.campaign.turn import Told, Turn
 from onepage.campaign.views import sheets_seen
 from onepage.errors import Refusal, Unknown

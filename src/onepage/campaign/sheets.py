@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from onepage import limits, names
 from onepage.campaign.actions import Afflict, Create, Edit, Hand, Hide, Retire
-from onepage.campaign.meters import afflicted
+from onepage.campaign.conditions import afflicted
 from onepage.campaign.recitals import contrast, summary
 from onepage.campaign.state import Record
 from onepage.campaign.turn import Told, Turn

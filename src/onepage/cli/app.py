@@ -9,7 +9,8 @@ from importlib import import_module
 import click
 
 from onepage import names
-from onepage.cli.session import Session, shared_options
+from onepage.cli.declaring import shared_options
+from onepage.cli.session import Session
 from onepage.errors import Refusal
 
 # Each command's module is imported only when it runs, because a player waits for start-up on every roll.

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import click
 
+from onepage.cli.declaring import command
 from onepage.cli.saving import claim
-from onepage.cli.session import Session, command
+from onepage.cli.session import Session
 
 
 @command("backup", "backup", "backup -o campaigns.db")

@@ -6,7 +6,8 @@ from importlib.util import find_spec
 
 import click
 
-from onepage.cli.session import Session, command
+from onepage.cli.declaring import command
+from onepage.cli.session import Session
 from onepage.errors import Refusal
 
 _HOW = "Get one at https://discord.com/developers/applications: New Application, then Bot, then Reset Token."

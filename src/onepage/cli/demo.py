@@ -7,8 +7,9 @@ import click
 
 from onepage import demo, names
 from onepage.cli import lines
+from onepage.cli.declaring import command, words
 from onepage.cli.play import run_line
-from onepage.cli.session import Session, command, words
+from onepage.cli.session import Session
 from onepage.errors import Refusal
 from onepage.phrases import fields, verbs
 from onepage.phrases.words import quoted, split

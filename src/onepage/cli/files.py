@@ -12,8 +12,9 @@ import click
 from onepage import limits, names, typed
 from onepage.campaign.state import GM, WATCHER
 from onepage.cli import lines
+from onepage.cli.declaring import command, words
 from onepage.cli.saving import save
-from onepage.cli.session import Session, command, words
+from onepage.cli.session import Session
 from onepage.cli.tables import about
 from onepage.errors import Refusal
 from onepage.phrases import fields, wording

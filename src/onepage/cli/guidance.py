@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 import click
 from click.shell_completion import CompletionItem, get_completion_class
 
-from onepage.cli.session import Session, command
+from onepage.cli.declaring import command
+from onepage.cli.session import Session
 from onepage.errors import Refusal
 from onepage.phrases.completion import complete
 from onepage.phrases.words import quoted

@@ -6,7 +6,8 @@ import click
 
 from onepage.campaign.state import GM, WATCHER
 from onepage.cli import acting, lines
-from onepage.cli.session import Session, command, words
+from onepage.cli.declaring import command, words
+from onepage.cli.session import Session
 from onepage.phrases import fields, verbs
 
 _SCREENFUL = 30

@@ -6,7 +6,8 @@ import click
 
 from onepage.cli import acting, lines
 from onepage.cli.acting import Dice
-from onepage.cli.session import Session, command, words
+from onepage.cli.declaring import command, words
+from onepage.cli.session import Session
 from onepage.phrases import fields, verbs
 from onepage.phrases.words import sheet_named
 from onepage.rules.odds import percent

@@ -4,7 +4,8 @@ import sys
 from collections.abc import Iterator
 
 from onepage.cli.app import run
-from onepage.cli.session import Session, command
+from onepage.cli.declaring import command
+from onepage.cli.session import Session
 from onepage.errors import Refusal
 from onepage.phrases.words import split
 

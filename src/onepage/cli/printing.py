@@ -9,8 +9,9 @@ import click
 from onepage import names
 from onepage.campaign.actions import ALL
 from onepage.campaign.views import TableView
+from onepage.cli.declaring import command, words
 from onepage.cli.saving import save
-from onepage.cli.session import Session, command, words
+from onepage.cli.session import Session
 from onepage.errors import Refusal
 from onepage.phrases.words import sheet_named
 from onepage.table import GAMES, Loose, find_game

@@ -7,7 +7,8 @@ import click
 from onepage.campaign.actions import Roll
 from onepage.cli import acting, lines
 from onepage.cli.acting import Dice
-from onepage.cli.session import Session, command, words
+from onepage.cli.declaring import command, words
+from onepage.cli.session import Session
 from onepage.errors import Refusal
 from onepage.phrases import fields, verbs, wording
 from onepage.rules.odds import Chances, percent

@@ -6,7 +6,8 @@ import click
 
 from onepage import names
 from onepage.cli import lines
-from onepage.cli.session import Session, command, words
+from onepage.cli.declaring import command, words
+from onepage.cli.session import Session
 from onepage.phrases import wording
 from onepage.table import GAMES, find_game
 
@@ -17,7 +18,7 @@ from onepage.table import GAMES, find_game
 def rules(session: Session, words: Sequence[str], game: str | None) -> None:
     """Look up the rules, by topic or by any word in them.
 
-    Our readings of unclear rules, and our additions, are marked.
+    Rulings on unclear rules, and our additions, are marked.
     """
     if game is None and words and names.fold(words[0]) in GAMES:
         game, *words = words

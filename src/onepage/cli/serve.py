@@ -6,7 +6,8 @@ from collections.abc import Iterator
 import click
 
 from onepage.campaign.state import GM
-from onepage.cli.session import Session, command
+from onepage.cli.declaring import command
+from onepage.cli.session import Session
 from onepage.errors import Refusal
 from onepage.table import JOIN
 
@@ -16,7 +17,10 @@ from onepage.table import JOIN
 @click.option("--public-url", metavar="URL", help="The address of a tunnel or proxy that leads here.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8420, show_default=True, help="0 takes any free one.")
 @click.option("--no-browser", is_flag=True, help="Do not open a page.")
-def serve(session: Session, share: bool, public_url: str | None, port: int, no_browser: bool) -> None:
+@click.option("--new-host-link", is_flag=True, help="Replace the link to all tables, if it has leaked.")
+def serve(
+    session: Session, share: bool, public_url: str | None, port: int, no_browser: bool, new_host_link: bool
+) -> None:
     """Play in the browser, with friends on their phones."""
     import threading
     import webbrowser
@@ -35,7 +39,7 @@ def serve(session: Session, share: bool, public_url: str | None, port: int, no_b
         here, *nearby = (f"http://{each}:{listener.getsockname()[1]}" for each in (server.LOOPBACK, *addresses))
         site = Site(home, public or next(iter(nearby), here), shared=bool(public or nearby))
         home.shelf("settings", str).put("url", site.url)
-        host, gm = home.host_token(), table and table.token(GM.id)
+        host, gm = home.host_token(renew=new_host_link), table and table.token(GM.id)
         links = {
             "host_url": site.link(host),
             "gm_url": gm and site.link(gm),

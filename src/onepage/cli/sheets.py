@@ -8,7 +8,8 @@ from onepage import names
 from onepage.campaign.actions import ALL
 from onepage.cli import acting
 from onepage.cli.acting import Dice
-from onepage.cli.session import Session, command, words
+from onepage.cli.declaring import command, words
+from onepage.cli.session import Session
 from onepage.errors import Refusal
 from onepage.phrases import fields, verbs
 from onepage.phrases.words import sheet_named

@@ -6,7 +6,8 @@ import click
 
 from onepage import names, typed
 from onepage.cli import acting, lines
-from onepage.cli.session import Session, command, tables, words
+from onepage.cli.declaring import command, tables, words
+from onepage.cli.session import Session
 from onepage.errors import Refusal
 from onepage.phrases.fields import Fields
 from onepage.table import GAMES, Table

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from onepage import limits, names, randomness, typed
 from onepage.campaign.actions import Afflict, Create
-from onepage.campaign.meters import afflicted
+from onepage.campaign.conditions import afflicted
 from onepage.campaign.state import GM, Seat
 from onepage.errors import Refusal
 from onepage.files.reading import at, check_format, check_size, unknown_key

@@ -8,7 +8,7 @@ from onepage.errors import Refusal
 from onepage.rules.character import Character, Values
 from onepage.rules.game import Game
 from onepage.rules.kind import Box, Slot
-from onepage.rules.values import keys
+from onepage.rules.values import POINTS, keys
 
 Known = Sequence[tuple[str, object]]
 _LONGEST_KEY = 8
@@ -43,7 +43,11 @@ def name_and_values(words: Sequence[str], game: Game, character: Character) -> t
     starts = (place for place, word in enumerate(words) if "=" in word or _is_trait(word, stats, surely=True))
     start = next(starts, len(words))
     _check_name(words[:start], known, alone=start == len(words))
-    return " ".join(words[:start]), _values(words[start:], known, stats)
+    values = _values(words[start:], known, stats)
+    if start > 1 and values and names.fold(values[0][0]) == POINTS.key and game.kind(character.kind).open:
+        stat = f"{words[start - 1][:60]} {words[start][:60]}"
+        raise Refusal(f'If that is one stat, write "{stat}" in double quotes. If not, put the name in them.')
+    return " ".join(words[:start]), values
 
 
 def _whole_keys(words: Sequence[str], known: Known) -> list[str]:

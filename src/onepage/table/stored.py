@@ -85,6 +85,9 @@ class Table:
         gives_only_own = isinstance(action, actions.Answer) and not seat.is_gm
         return replace(found, dice=found.dice[: checks[0].count]) if gives_only_own else found
 
+    def preview_call(self, action: actions.Ask, seat: Seat = GM) -> dict[str, Chances]:
+        return advice.of_call(self._glance(seat), action)
+
     def ladder(self, action: actions.Check, seat: Seat = GM) -> list[advice.Rung]:
         return advice.ladder(self._glance(seat), action)
 

@@ -1,11 +1,11 @@
 """The routes. Only `/t/TOKEN` is promised: everything under it belongs to the pages."""
 
 import asyncio
-from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from typing import TypeVar
+from weakref import WeakValueDictionary
 
 import msgspec
 from starlette.applications import Starlette
@@ -35,7 +35,7 @@ class _Routes:
 
     def __init__(self, site: Site) -> None:
         self._site, self._hub, self._pace = site, Hub(site.home), guard.Pace()
-        self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._turns: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
         self._costly = asyncio.Semaphore(_COSTLY_AT_ONCE)
 
     @asynccontextmanager
@@ -117,7 +117,13 @@ class _Routes:
         return lambda: work(self._site.visit(token))
 
     async def _run(self, connection: HTTPConnection, work: Callable[[Visit], T]) -> T:
-        return await asyncio.to_thread(self._admitted(connection, work))
+        """A link has one thread at a time, so that a burst from one person leaves the rest to everyone else."""
+        admitted = self._admitted(connection, work)
+        async with self._turn("link", connection.path_params["token"]):
+            return await asyncio.to_thread(admitted)
+
+    def _turn(self, kind: str, key: str) -> asyncio.Lock:
+        return self._turns.setdefault((kind, key), asyncio.Lock())
 
     async def _change(self, request: Request, work: Callable[[Visit], Reply]) -> Response:
         """For what takes several writes, and so needs a transaction of its own."""
@@ -129,7 +135,7 @@ class _Routes:
     async def _run_costly(self, request: Request, work: Callable[[Visit], T]) -> T:
         """A table does one costly thing at a time, so it can never take all the threads or processes."""
         visit = await self._run(request, lambda visit: visit)
-        async with self._turns[visit.at.id if visit.at else ""], self._costly:
+        async with self._turn("table", visit.at.id if visit.at else ""), self._costly:
             return await asyncio.to_thread(lambda: work(self._site.visit(visit.token)))
 
 

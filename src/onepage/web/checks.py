@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from onepage import typed
+from onepage import names, typed
 from onepage.campaign import actions
 from onepage.campaign.views import SheetView, TableView
 from onepage.errors import Refusal, Unknown
@@ -72,7 +72,7 @@ def check_panel(visit: Visit, form: Form) -> dict[str, Any]:
     check = replace(check, first=first.attempt, against=against and against.attempt)
     context = {"view": view, "first": first, "against": against, "entry": entry, "BARE": BARE}
     try:
-        return context | _NO_ODDS | _odds(visit, view, check, form)
+        return context | _NO_ODDS | _odds(visit, check, form)
     except Refusal as refusal:
         return context | _NO_ODDS | {"problem": str(refusal)}
 
@@ -80,16 +80,14 @@ def check_panel(visit: Visit, form: Form) -> dict[str, Any]:
 _NO_ODDS: dict[str, Any] = {"chances": None, "party": (), "ladder": (), "problem": ""}
 
 
-def _odds(visit: Visit, view: TableView, check: actions.Check, form: Form) -> dict[str, Any]:
+def _odds(visit: Visit, check: actions.Check, form: Form) -> dict[str, Any]:
     table, seat = visit.table, visit.seat
     if not all(map(_is_whole, check.sides)):
         return {"problem": f"Choose {'their' if _is_whole(check.first) else 'a'} stat to see the odds."}
     if form["entry"]:
         return {"chances": table.preview(actions.Amend(check.first, check.against, form["entry"]), seat)}
     if check.first.who == actions.ALL:
-        party = [(each.name, _fitted(check.first, [each], each.id)) for each in view.playing if each.in_party]
-        asked = [(name, own) for name, own in party if _is_whole(own)]
-        return {"party": [(name, table.preview(replace(check, first=own), seat)) for name, own in asked]}
+        return {"party": table.preview_call(actions.Ask(check.first, check.against), seat).items()}
     return {"chances": table.preview(check, seat), "ladder": table.ladder(check, seat) if form.on("ladder") else ()}
 
 
@@ -108,22 +106,24 @@ def _side(view: TableView, attempt: Attempt, likely: Sequence[str] = ()) -> Side
         raise Unknown("The party is empty so far." if party else "That sheet is no longer in play.")
     cells = [cell for row in across(sheets[0].sheet) for cell in row if cell and cell.value is not None]
     stats = [(cell.box.key, cell.box.label, None if party else cell.value) for cell in cells]
-    traits = {trait.name: trait for each in sheets for trait in each.sheet.traits if trait.bonus}
-    conditions = {name: None for each in sheets for name, held in each.character.conditions.items() if held.kind}
-    attempt, keys = _fitted(attempt, sheets, attempt.who), [key for key, _, _ in stats]
+    traits = names.merged({trait.name: trait for trait in each.sheet.traits if trait.bonus} for each in sheets)
+    conditions = [
+        name for name, held in names.merged(each.character.conditions for each in sheets).items() if held.kind
+    ]
+    attempt, keys = _fitted(attempt, sheets), [key for key, _, _ in stats]
     # Where stats combine, one that was chosen for the user would be rolled along with the one that they then tap.
     if not _is_whole(attempt) and (len(keys) == 1 or not game.combines_stats):
         attempt = replace(attempt, stats=tuple(key for key in (*likely, *keys) if key in keys)[:1])
-    return Side(attempt, stats, list(traits.values()), list(conditions))
+    return Side(attempt, stats, list(traits.values()), conditions)
 
 
-def _fitted(attempt: Attempt, sheets: Sequence[SheetView], who: str) -> Attempt:
+def _fitted(attempt: Attempt, sheets: Sequence[SheetView]) -> Attempt:
     """Less whatever these sheets lack, since the form may have been filled in for another."""
     characters = [each.character for each in sheets]
     stats = tuple(stat for stat in attempt.stats if stat in characters[0].stats)
     traits = tuple(name for name in attempt.traits if any(name in each.traits for each in characters))
     condition = attempt.condition if any(attempt.condition in each.conditions for each in characters) else ""
-    return replace(attempt, who=who, stats=stats, traits=traits, condition=condition)
+    return replace(attempt, stats=stats, traits=traits, condition=condition)
 
 
 def answer_panel(visit: Visit, form: Form) -> dict[str, Any]:

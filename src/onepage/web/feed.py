@@ -50,7 +50,7 @@ def board_of(visit: Visit, view: TableView) -> Board:
     site, table = visit.site, visit.table
     lesson = demo.progress(site.home, table)
     odds = lesson and lesson.upcoming and demo.chances(table, lesson.upcoming)
-    chance = f"{percent(odds.success)} to {'win' if odds.contest else 'succeed'}" if odds else ""
+    chance = f"{percent(odds.success)} to {odds.aim}" if odds else ""
     return Board(view, site.link(table.token(JOIN)), site.shared, lesson, chance)
 
 

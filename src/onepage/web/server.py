@@ -1,5 +1,6 @@
 """Listening: which addresses, and uvicorn's settings."""
 
+import ctypes
 import errno
 import ipaddress
 import mimetypes
@@ -16,6 +17,7 @@ from onepage.web.app import application
 from onepage.web.visit import Site
 
 LOOPBACK = "127.0.0.1"
+_M_ARENA_MAX = -8
 _VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "vethernet", "utun", "tun", "tailscale", "wg")
 
 
@@ -79,6 +81,10 @@ def run(site: Site, listener: socket.socket) -> None:
     """Serve until interrupted."""
     # Each query lets go of the interpreter, and beside a long export would wait 5 ms to get it back.
     sys.setswitchinterval(0.0005)
+    if sys.platform == "linux":
+        # glibc would reserve 64 MB for each thread, and so use up a cap of 1 GB on the address space by itself.
+        with suppress(AttributeError):
+            ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
     if sys.platform != "win32":
         import resource
 
