@@ -20,6 +20,8 @@ from onepage.files.tidying import tidy
 _SHARED = ("action", "offers", "public")
 _LARGEST_ENTRY = 10 * MEGABYTE
 _LARGEST_LOG = 5 * limits.FILE_BYTES
+_BATCH = 2 * MEGABYTE
+"""Other writers wait while one is stored. Smaller ones cost more in all, as each rewrites the index of random ids."""
 _FIELDS = msgspec.json.Decoder(dict[str, Raw])
 _POINTER = re.compile(rb'"?(\d{1,18})(?:\.0)?"?')
 _encode = msgspec.json.encode
@@ -55,12 +57,12 @@ class Entries:
         return len(self._raw)
 
     def batches(self) -> Iterator[list[Entry]]:
-        """All of them in order, few enough at a time that storing them keeps no other writer waiting."""
+        """All of them, in order."""
         batch, size = [], 0
         for entry, length in self._sized():
             batch.append(entry)
             size += length
-            if size > MEGABYTE // 2 or entry.number == len(self):
+            if size > _BATCH or entry.number == len(self):
                 yield batch
                 batch, size = [], 0
 
