@@ -156,3 +156,8 @@ def test_a_sheet_file_is_whole_and_its_import_can_be_undone(home, game, sheet):
     assert import_sheet(table, file.read_bytes(), file.name).sheets[0].character == sheet
     table.do(actions.Undo())
     assert table.view().sheets == ()
+
+
+def test_a_sheet_that_has_outgrown_its_budget_comes_in_unforced(home):
+    done = import_sheet(home.new("Here", "abc"), (FILES / "veteran.toml").read_bytes(), "veteran.toml")
+    assert done.sheets[0].character.stats == {"athletics": 13, "brains": 11, "character": 7}
