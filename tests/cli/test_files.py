@@ -38,10 +38,11 @@ def test_a_campaign_comes_back_as_the_current_table_and_undo_works(abc):
     assert abc('show gero --table "Alien Invasion"')["stats"]["brains"] == 7
 
 
-def test_what_a_file_is_shows_whatever_notepad_has_called_it(pool):
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_what_a_file_is_shows_whatever_notepad_has_made_of_it(pool, encoding):
     for source, line in (("mia.toml", "export mia"), ("finals.json", "export")):
         pool(line)
-        Path(source).rename(f"{source}.txt")
+        Path(f"{source}.txt").write_text(Path(source).read_text("utf-8"), encoding, newline="\r\n")
     assert pool("import mia.toml.txt --name Zoe")["name"] == "Zoe"
     assert pool("import finals.json.txt")["name"] == "Finals 2"
 

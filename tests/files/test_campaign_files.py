@@ -210,7 +210,7 @@ def test_a_file_that_is_cut_off_anywhere_is_refused(home, table):
     ("data", "message"),
     [
         (b'{\n"name": "A",\n"game" "abc"}', "line 3: This is not JSON"),
-        ('{"name": "A"}'.encode("utf-16"), "UTF-8"),
+        ('{"name": "A"}'.encode("utf-16-le"), "UTF-8"),
         (b'{"name": "A"}', "lacks format, game, players and entries"),
         (b"[]", 'Expected "object"'),
         (b'{"entries": ' + b"[" * 5_000_000, "nested too deeply"),

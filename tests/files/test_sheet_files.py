@@ -114,6 +114,9 @@ def test_any_text_comes_back_exactly(tmp_path_factory, texts):
     [
         lambda text: "\ufeff" + text.replace("\n", "\r\n"),
         lambda text: text.replace("\n", "\r"),
+        lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+        lambda text: f"\ufeff{text}".encode("utf-16-be"),
+        lambda text: text.replace("13", '"+13"').replace("1200", '"+1200"'),
         lambda text: text.replace("\n", "  \n\t").replace(" = ", "\u00a0=   "),
         lambda text: text.replace("athletics", "Arms").replace("character", "CHARMS").replace("cash", "Credit"),
         lambda text: text.replace("name", "Alias").replace('game = "abc"', 'GAME = " ABC "').replace("ticks", "Ticks"),
@@ -154,16 +157,38 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(home, table, saved):
             "line 5: brains takes one value, and no keys under it. A trait",
         ),
         ("brains = 10", "brains = 1001", "1,000"),
-        ('"Gero Nimo"', "“Gero Nimo”", "line 1: Invalid value"),
+        ("brains = 10", "brains = -1", "from 0 to 1,000"),
+        ("{ ticks = 2 }", "{ ticks 2 }", "A line reads key = 3"),
         ('name = "Gero Nimo"', "", "no name"),
         ('"abc"', '"pool"', 'line 11, at "game": This sheet is for Pool, and this table plays ABC.'),
-        ("game =", "gmae =", "line 11"),
+        ("game =", "gmae =", 'line 11, at "gmae": There is no key called "gmae" here. Did you mean game?'),
         ("format = 1", "format = 2\nnovelty = 1", "format 2, from a newer onepage"),
         ("format = 1", 'kind = "dragon"', "line 10"),
     ],
 )
 def test_a_mistake_is_refused_with_its_place(table, old, new, message):
     assert message in refusal(table, GERO.replace(old, new))
+
+
+@pytest.mark.parametrize(
+    ("typed", "mended"),
+    [
+        ("biology = “tall cyborg”", 'biology = "tall cyborg"'),
+        ("biology = tall cyborg", 'biology = "tall cyborg"'),
+        ("biology: tall", 'biology = "tall"'),
+        ('notes = "C:\\dice"', 'notes = "C:\\\\dice"'),
+        ('notes = "he said "no" twice"', 'notes = "he said \\"no\\" twice"'),
+        ("traits.brains.Code breaking=3", 'traits.brains."Code breaking" = 3'),
+        ("traits.brains.Шахматы = 3", 'traits.brains."Шахматы" = 3'),
+    ],
+)
+def test_a_line_that_lacks_its_quotes_is_shown_as_it_should_be(table, typed, mended):
+    assert f"line 1: This cannot be read. Write it as: {mended}\n" in refusal(table, f"{typed}\n{GERO}")
+    assert read(table, f"{mended}\n{GERO}").name == "Gero Nimo"
+
+
+def test_a_stat_of_ones_own_is_not_taken_for_a_misspelling_of_something_else(table):
+    assert "stats.NAME = 3" in refusal(table, 'name = "Machine"\nkind = "npc"\ngame = "abc"\nbridge = 25')
 
 
 def test_a_misspelt_stat_is_not_added_to_a_ship(table):
@@ -185,7 +210,7 @@ def test_a_file_that_is_cut_off_anywhere_is_refused(home, table):
     ("data", "message"),
     [
         (GERO.encode("cp1252"), "line 2: This is not UTF-8"),
-        (GERO.encode("utf-16"), "line 1: This is not UTF-8"),
+        (GERO.encode("utf-16")[:51], "line 2: The text breaks off"),
         (b"a = " + b"[" * 100_000, "nested too deeply"),
         (b"a" + b".a" * 400_000 + b" = 1", "nested too deeply"),
         (b"a = " + b"9" * 10_000, "too long a number"),

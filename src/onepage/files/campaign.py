@@ -1,6 +1,5 @@
 """A whole campaign as JSON: its seats and its log, from which everything else follows. It holds no access token."""
 
-import codecs
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -18,6 +17,7 @@ from onepage.files.reading import (
     FORMAT,
     MEGABYTE,
     NOT_UTF8,
+    as_utf8,
     check_format,
     check_size,
     line_at,
@@ -66,7 +66,7 @@ def import_campaign(
     with the steps done and the steps in all.
     """
     check_size(len(data), filename)
-    data = data.removeprefix(codecs.BOM_UTF8)
+    data = as_utf8(data, filename)
     with _reading(filename, data) as place:
         parts = _parts(data)
         place.now = 'at "name"'

@@ -1,5 +1,6 @@
 """What both importers share: the format's version, the size limit, and refusals that name the file and the place."""
 
+import codecs
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -10,12 +11,24 @@ from onepage.errors import Refusal, StorageError
 FORMAT = 1
 MEGABYTE = 1024 * 1024
 NOT_UTF8 = "This is not UTF-8 text. Save the file again with the encoding UTF-8."
-_OPENS_AN_OBJECT = re.compile(rb"(\xef\xbb\xbf)?\s*\{")
+_UTF16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_OPENS_AN_OBJECT = re.compile(rb"(\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*\{")
 
 
 def is_campaign(data: bytes, filename: str) -> bool:
     """Whether a file is for `import_campaign`. Any other is for `import_sheet`."""
     return filename.lower().endswith(".json") or _OPENS_AN_OBJECT.match(data) is not None
+
+
+def as_utf8(data: bytes, filename: str) -> bytes:
+    """With no byte-order mark. Notepad's "Unicode" and PowerShell's `>` write UTF-16, which the mark makes certain."""
+    if not data.startswith(_UTF16):
+        return data.removeprefix(codecs.BOM_UTF8)
+    try:
+        return data.decode("utf-16").encode()
+    except UnicodeDecodeError as error:
+        before = data[: error.start].decode("utf-16").encode()
+        raise refusal_at(filename, line_at(before, len(before)), "The text breaks off. Is the file cut off?") from error
 
 
 def check_size(size: int, filename: str) -> None:
@@ -32,8 +45,9 @@ def check_format(given: object) -> None:
 
 
 def unknown_key(key: str, known: Iterable[str], otherwise: str = "") -> Refusal:
+    """`otherwise` is advice for a key that may well be meant, so only a near miss is taken for a misspelling."""
     known = list(dict.fromkeys(known))
-    close = names.nearest(key[: limits.NAME], known, cutoff=0.6)
+    close = names.nearest(key[: limits.NAME], known, cutoff=0.8 if otherwise else 0.6)
     hint = f"Did you mean {close}?" if close else otherwise or (f"Try {names.listed(known)}." if known else "")
     return Refusal(f"There is no key called {names.quote(key)} here. {hint}".strip())
 
@@ -44,9 +58,10 @@ def mismatch(error: Exception) -> str:
 
 
 def refusal_at(filename: str, place: str, problem: object) -> Refusal:
-    """The problem, with where it is. A Refusal keeps its kind."""
+    """The problem, with where it is. A Refusal keeps its kind. End it with a line break if it ends in text to copy."""
+    told = str(problem) if str(problem).endswith("\n") else f"{problem} "
     kind = type(problem) if isinstance(problem, Refusal) else Refusal
-    return kind(typed.harmless(f"{filename}{f', {place}' if place else ''}: {problem} Nothing was imported."))
+    return kind(typed.harmless(f"{filename}{f', {place}' if place else ''}: {told}Nothing was imported."))
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """TOML as a flat list of settings, each of which knows its place in the file."""
 
+import json
 import re
 import tomllib
 from collections.abc import Iterator
@@ -9,9 +10,11 @@ from msgspec import Struct
 
 from onepage import limits, names
 from onepage.errors import Refusal
-from onepage.files.reading import MEGABYTE, NOT_UTF8, line_at, refusal_at
+from onepage.files.reading import MEGABYTE, NOT_UTF8, as_utf8, line_at, refusal_at
 
 _DEEPEST = 3
+_QUOTES = "\"'“”„‘’«»"
+_KEY_AND_VALUE = re.compile(r"([^=]{1,150})=(.{1,150})|([^:]{1,150}):(.{1,150})")
 _PLACE = re.compile(r"(.*) \(at (?:line (\d+), column \d+|end of document)\)", re.DOTALL)
 # Text that is pasted from a chat or a web page brings spaces that TOML does not count as such. Strings keep theirs.
 _ODD_SPACE = re.compile(
@@ -64,8 +67,9 @@ def _typed(value: object) -> str:
 def read_settings(data: bytes, filename: str) -> list[Setting]:
     if len(data) > MEGABYTE:
         raise refusal_at(filename, "", "A sheet file may have 1 MB, and this is larger.")
+    data = as_utf8(data, filename)
     try:
-        text = _ODD_SPACE.sub(lambda match: match[1] or " ", re.sub("\r\n?", "\n", data.decode("utf-8-sig")))
+        text = _ODD_SPACE.sub(lambda match: match[1] or " ", re.sub("\r\n?", "\n", data.decode()))
         if any(parts.count(".") > limits.NAME for parts in _DOTTED_PARTS.findall(text)):
             raise RecursionError
         found = list(_flattened(tomllib.loads(text), ()))
@@ -94,11 +98,37 @@ def _syntax_error(filename: str, message: str, text: str) -> Refusal:
     lines = text.split("\n")
     if not (match and match[2]):
         return refusal_at(filename, f"line {len(lines)}", "The file stops in the middle of a line. Is it cut off?")
-    problem, place, key = match[1][:200], f"line {match[2]}", _parts(lines[int(match[2]) - 1].partition("=")[0])
+    problem, place, line = match[1][:200], f"line {match[2]}", lines[int(match[2]) - 1].strip()
     if not problem.startswith(("Cannot overwrite", "Cannot declare", "Duplicate")):
+        if (mended := _mended(line)) and not _is_toml(line):
+            return refusal_at(filename, place, f"This cannot be read. Write it as: {mended}\n")
         return refusal_at(filename, place, f'{problem}. A line reads key = 3, or key = "text in straight quotes".')
+    key = _parts(line.partition("=")[0])
     under_a_value = len(key) == 2 and key[:1] in _key_lines(text)
     return refusal_at(filename, place, _one_value(key[0]) if under_a_value else "This key has been given already.")
+
+
+def _mended(line: str) -> str:
+    """The line with its equals sign and the straight quotes that it needs. Nothing if that is not all it lacks."""
+    if not (match := _KEY_AND_VALUE.fullmatch(line)):
+        return ""
+    key, value = (part.strip() for part in match.groups() if part)
+    if not _is_toml(f"{key} = 1"):
+        key = ".".join(part if _is_toml(f"{part} = 1") else _in_quotes(part) for part in map(str.strip, key.split(".")))
+    if not _is_toml(f"key = {value}") and not any(mark in value for mark in "[{=#"):
+        value = _in_quotes(value)
+    return mended if _is_toml(mended := f"{key} = {value}") else ""
+
+
+def _in_quotes(text: str) -> str:
+    return json.dumps(text.removeprefix(text[:1]).rstrip(_QUOTES) if text[:1] in _QUOTES else text, ensure_ascii=False)
+
+
+def _is_toml(line: str) -> bool:
+    try:
+        return bool(tomllib.loads(line))
+    except tomllib.TOMLDecodeError:
+        return False
 
 
 def _key_lines(text: str) -> dict[tuple[str, ...], int]:

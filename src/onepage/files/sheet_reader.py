@@ -71,6 +71,8 @@ def _kind(game: Game, settings: list[Setting], filename: str) -> Kind:
         misspelt = [each for each in settings if names.nearest(each.path[-1], ["game"], cutoff=0.7)]
         misspelt = [each for each in misspelt if names.fold(each.path[-1]) != "name"]
         with at(filename, misspelt[0].place if misspelt else "at the end"):
+            if misspelt and len(misspelt[0].path) == 1:
+                raise unknown_key(misspelt[0].path[0], ["game"])
             raise Refusal(f'The line game = "{game.key}" is missing, or is under a [heading]. Is the file cut off?')
     with at(filename, given.place):
         found = names.exact(given.text(), [(name, each) for each in GAMES.values() for name in (each.key, each.title)])
@@ -96,10 +98,15 @@ class _Draft:
         self._given: dict[tuple[str, ...], str] = {}
 
     def turn(self, setting: Setting) -> int:
-        """Stats come before what depends on them, wherever the file has them."""
+        """Stats come before what depends on them, wherever the file has them.
+
+        The name comes last, because values for a sheet that has one are read as an edit.
+        """
         if setting.head in _DEPTHS:
             return 2 if setting.head == STATS else 3
         targets = names.exact(setting.path[0], self._keys)
+        if any(isinstance(target, Box) and target.type == "name" for target in targets):
+            return 4
         return 0 if REMOVE in targets else 3 if POINTS in targets else 1
 
     def take(self, setting: Setting) -> None:
