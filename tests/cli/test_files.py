@@ -65,6 +65,8 @@ def test_a_public_export_holds_no_secret(abc):
         ("export gero -o x.json", ".toml"),
         ("export -o x.docx", ".json for the whole campaign"),
         ("export -o nowhere/x.json", "no folder"),
+        ("export -o nowhere/", "no folder"),
+        ("backup -o unplugged", "no folder"),
         (f"export -o {'x' * 300}.json", "cannot be written"),
         ("import x.toml", "x.toml cannot be read"),
         ("import .", "cannot be read"),
@@ -75,6 +77,32 @@ def test_a_public_export_holds_no_secret(abc):
 def test_a_wrong_file_is_refused(abc, line, message):
     assert message in abc.refusal(line)
     assert list(Path().iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("line", "name"),
+    [
+        ("export gero", "gero-nimo.toml"),
+        ("export all", "alien-invasion.json"),
+        ("print gero", "gero-nimo.pdf"),
+        ("backup", "onepage-*.db"),
+    ],
+)
+def test_a_folder_gets_a_file_with_the_usual_name(abc, monkeypatch, line, name):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(Path.cwd()))
+    Path("stick").mkdir()
+    assert [Path(abc(f"{line} -o ~/stick")["path"])] == list(Path.cwd().glob(f"stick/{name}"))
+
+
+@pytest.mark.parametrize(("name", "file"), [("Ёж Йохан", "ёж-йохан"), ("हिन्दी", "हिन्दी"), ("O'Neil/2", "oneil-2")])
+def test_a_file_is_named_as_the_sheet_is_spelt(abc, name, file):
+    abc(f'create "{name}" --random')
+    assert abc(f'export "{name}"')["path"] == f"{file}.toml"
+
+
+def test_a_backup_makes_a_folder_that_is_written_as_one(abc):
+    assert Path(abc("backup -o copies/")["path"]).parent == Path("copies")
 
 
 def test_a_file_is_replaced_only_when_forced_and_keeps_its_permissions(abc):

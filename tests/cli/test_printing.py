@@ -14,12 +14,16 @@ def folder(tmp_path, monkeypatch):
 
 
 def printed(cli, words):
-    return Path(cli(f"print {words}")["file"]).read_bytes()
+    return Path(cli(f"print {words}")["path"]).read_bytes()
 
 
 def test_one_sheet_is_written_to_the_file_named(abc):
     assert abc.text("print gero nimo -o Sheet.PDF") == "Gero Nimo: written to Sheet.PDF\n"
     assert_says(Path("Sheet.PDF").read_bytes(), "Gero Nimo", "Hunting +4")
+
+
+def test_a_name_with_no_ending_gets_one(abc):
+    assert abc("print gero -o sheet")["path"] == "sheet.pdf"
 
 
 def test_all_is_the_party_without_npcs_or_the_retired(pool):
@@ -65,6 +69,7 @@ def test_a_file_is_replaced_only_by_force(abc):
         ("gero --game abc", "--game uses no table"),
         ("gero -o gero.png", "ends in .pdf"),
         ("gero -o -", "ends in .pdf"),
+        ("gero -o nowhere/", "no folder"),
         ("gero --paper a3", "no paper size"),
         ("--blank --kind dragon", "no kind of sheet"),
         ("nobody", "nobody"),

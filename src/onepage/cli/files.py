@@ -1,7 +1,6 @@
 """Commands that write a sheet, the campaign or its story to a file, and bring the first two back."""
 
 import os
-import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -10,10 +9,11 @@ from pathlib import Path
 import click
 
 from onepage import limits, names, typed
+from onepage.campaign.actions import ALL
 from onepage.campaign.state import GM, WATCHER
 from onepage.cli import lines
 from onepage.cli.declaring import command, words
-from onepage.cli.saving import save
+from onepage.cli.saving import destination, file_name, save
 from onepage.cli.session import Session
 from onepage.cli.tables import about
 from onepage.errors import Refusal
@@ -27,10 +27,10 @@ _LONG_IMPORT = 5000
 
 @command("export", "export gero -o gero.toml", "export -o campaign.json", "export --public -o story.html")
 @words("[WHO]", required=False)
-@click.option("-o", "--output", type=click.Path(path_type=Path), help="The file: .toml, .json, .md or .html.")
+@click.option("-o", "--output", default="", metavar="FILE", help="A .toml, .json, .md or .html file, or a folder.")
 @click.option("--public", is_flag=True, help="Only what the players have seen.")
 @click.option("--force", is_flag=True, help="Replace a file that is already there.")
-def export(session: Session, words: Sequence[str], output: Path | None, public: bool, force: bool) -> None:
+def export(session: Session, words: Sequence[str], output: str, public: bool, force: bool) -> None:
     """Write a sheet, the campaign or its story to a file.
 
     A sheet is .toml, which you can edit. The whole campaign is .json, and its story is .md or .html.
@@ -38,9 +38,10 @@ def export(session: Session, words: Sequence[str], output: Path | None, public: 
     from onepage import files
 
     table, seat = session.table(), WATCHER if public else GM
-    sheet = sheet_named(" ".join(words), table.view(seat)) if words else None
-    usual = _file_name(sheet.name if sheet else table.name) + (".toml" if sheet else ".md" if public else ".json")
-    path = output / usual if output and os.path.isdir(output) else output or Path(usual)  # noqa: PTH112 - never raises
+    who = " ".join(words)
+    sheet = sheet_named(who, table.view(seat)) if words and names.fold(who) != ALL else None
+    usual = file_name(sheet.name if sheet else table.name, ".toml" if sheet else ".md" if public else ".json")
+    path = destination(output, usual)
     suffix = path.suffix.lower()
     if sheet and suffix == ".toml":
         what, data = f"The sheet of {sheet.name}", files.export_sheet(table.game, sheet.character).encode()
@@ -62,10 +63,6 @@ def export(session: Session, words: Sequence[str], output: Path | None, public: 
     warnings = [f"It is too large to import. To move or keep this table, use {session.prefix}backup."] * too_large
     text = [f"{what} is in {path}", *(f"Note: {warning}" for warning in warnings)]
     session.reply(lambda: {"path": str(path), "warnings": warnings}, lambda: map(session.style, text))
-
-
-def _file_name(name: str) -> str:
-    return "-".join(re.findall(r"\w+", names.fold(name).replace("'", "")))[:60] or "onepage"
 
 
 @command("import", "import gero.toml", 'import gero.toml --name "Gero II"', "import campaign.json")

@@ -1,6 +1,6 @@
 """`print`: sheets, blank sheets and the GM screen, as PDF files."""
 
-import re
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from onepage import names
 from onepage.campaign.actions import ALL
 from onepage.campaign.views import TableView
 from onepage.cli.declaring import command, words
-from onepage.cli.saving import save
+from onepage.cli.saving import destination, file_name, is_folder, save
 from onepage.cli.session import Session
 from onepage.errors import Refusal
 from onepage.phrases.words import sheet_named
@@ -25,7 +25,7 @@ from onepage.table import GAMES, Loose, find_game
     "print --screen --game pool",
 )
 @words("[WHO|all]", required=False)
-@click.option("--output", "-o", type=Path, metavar="FILE", help="The PDF to write. Without it, one is named for you.")
+@click.option("-o", "--output", default="", metavar="FILE", help="The PDF to write, or a folder for it.")
 @click.option("--blank", is_flag=True, help="A sheet to fill in by hand.")
 @click.option("--kind", default="", metavar="KIND", help="For --blank: another kind of sheet.")
 @click.option("--screen", is_flag=True, help="One page of odds and rules for the GM.")
@@ -35,7 +35,7 @@ from onepage.table import GAMES, Loose, find_game
 def print_(
     session: Session,
     words: Sequence[str],
-    output: Path | None,
+    output: str,
     blank: bool,
     kind: str,
     screen: bool,
@@ -50,8 +50,8 @@ def print_(
         raise Refusal("Say one thing to print: a name, all, --blank or --screen.")
     if kind and not blank:
         raise Refusal("--kind goes with --blank.")
-    if output and (output.suffix.lower() not in ("", ".pdf") or output.name == "-"):
-        raise Refusal(f"print writes a PDF, so name a file that ends in .pdf, not {names.quote(output.name)}.")
+    if output == "-" or not (is_folder(output) or Path(output).suffix.lower() in ("", ".pdf")):
+        raise Refusal(f"print writes a PDF, so name a file that ends in .pdf, not {names.quote(output)}.")
     view = _view(session, game, needs_sheets=bool(words))
     if screen:
         what, data = f"{view.game.title} GM screen", paper.screen(view.game, view.options, size)
@@ -65,9 +65,11 @@ def print_(
         sheets = [each for each in view.playing if each.in_party] if party else [sheet_named(who, view)]
         what = f"The party of {view.name}" if party else sheets[0].name
         data = paper.sheets(view.game, [each.sheet for each in sheets], size, options=view.options)
-    path = output or _named_for(what)
+    path = destination(output, file_name(what, ".pdf"))
+    if not path.suffix and not os.path.exists(path):  # noqa: PTH110 - never raises
+        path = path.with_suffix(".pdf")
     save(session, path, data, force)
-    session.reply(lambda: {"file": str(path), "text": what}, lambda: [session.style(f"{what}: written to {path}")])
+    session.reply(lambda: {"path": str(path), "text": what}, lambda: [session.style(f"{what}: written to {path}")])
 
 
 def _view(session: Session, game: str | None, *, needs_sheets: bool) -> TableView:
@@ -78,8 +80,3 @@ def _view(session: Session, game: str | None, *, needs_sheets: bool) -> TableVie
     if not needs_sheets and session.maybe_table() is None:
         raise Refusal(f"There is no table to take the game from. Add --game {'|'.join(GAMES)}.")
     return session.table().view()
-
-
-def _named_for(what: str) -> Path:
-    stem = "-".join(re.findall(r"[^\W_]+", what.lower()))
-    return Path(f"{stem[:60] or 'sheet'}.pdf")

@@ -1,7 +1,8 @@
-"""Writing a file that the user named: whole or not at all, and over another only when they say so."""
+"""Writing a file where the user said: whole or not at all, and over another only when they say so."""
 
 import os
 import shutil
+import unicodedata
 from pathlib import Path
 
 import click
@@ -10,10 +11,29 @@ from onepage.cli.session import Session
 from onepage.errors import Refusal
 
 
+def file_name(title: str, suffix: str) -> str:
+    """The title's words as they are spelt, in any script, with nothing that a file system or a shell would act on."""
+    kept = (each if unicodedata.category(each)[0] in "LMN" else " " for each in title.lower() if each not in "'’")
+    return ("-".join("".join(kept).split())[:60] or "onepage") + suffix
+
+
+def is_folder(output: str) -> bool:
+    """Whether it is one, or is written as one."""
+    return output.endswith(("/", os.sep)) or os.path.isdir(_expanded(output))  # noqa: PTH112 - never raises
+
+
+def destination(output: str, usual: str) -> Path:
+    """The file that `-o` means. Where it gives a folder or nothing, that is the `usual` name."""
+    return _expanded(output) / usual if not output or is_folder(output) else _expanded(output)
+
+
+def _expanded(output: str) -> Path:
+    return Path(os.path.expanduser(output))  # noqa: PTH111 - never raises
+
+
 def save(session: Session, path: Path, data: bytes, force: bool) -> None:
     """Write `data` to `path`. A file that is there is replaced only with `force`, or if the user agrees."""
     try:
-        path = path.expanduser()
         if path.is_char_device() or path.is_fifo():
             path.write_bytes(data)
             return
