@@ -1,5 +1,6 @@
 """Whole games, through the real client."""
 
+from tests.bot.conftest import Member
 from tests.bot.standin import until
 
 
@@ -110,6 +111,22 @@ def test_a_sheet_is_invented_for_a_setting_round_what_was_given(adventure):
     heard = adventure.bob("create", "Zed brains=20", setting="scifi")
     assert "Zed joins as an Adventurer" in heard.shown.text
     assert "Brains 20/20" in heard.private[0].text
+
+
+def test_a_newcomer_is_told_how_to_get_a_sheet(finals):
+    newcomer = Member(finals, 14, "Cy")
+    for command, words in (("check", "dexterity"), ("check", "mia dexterity"), ("rest", None), ("adjust", "damage +1")):
+        assert "/create, or take one with /claim" in newcomer(command, words).refusal
+    assert "Level 2" in newcomer("check", "2").shown.text
+    assert "/create" not in finals.ann("check", "juggling").refusal
+    assert "/create" not in finals.gm("check", "dexterity").refusal
+
+
+def test_a_player_who_wants_a_contest_or_odds_is_told_the_way(finals):
+    assert "the GM starts it, with /ask" in finals.ann("check", "dexterity vs odo agility").refusal
+    assert "Level 1" in finals.ann("check", "dexterity vs 1").shown.text
+    for command, words in (("check", "dexterity --odds"), ("roll", "2d6 —odds")):
+        assert "/odds" in finals.ann(command, words).refusal
 
 
 def test_a_warning_reaches_only_whoever_made_the_sheet(server):

@@ -93,7 +93,7 @@ def test_a_browser_player_brings_their_seat(finals):
 
 def test_someone_whose_seat_was_removed_starts_afresh(finals):
     finals.table().remove_player(finals.table().players()[0].id)
-    assert "not your sheet" in finals.ann("check", "mia dexterity").refusal
+    assert "no sheet at this table" in finals.ann("check", "mia dexterity").refusal
     assert "Ann now plays Mia" in finals.ann("claim", who="mia").shown.text
 
 

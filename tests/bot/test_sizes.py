@@ -63,7 +63,7 @@ def test_huge_rolls_are_summarised_and_keep_their_totals(finals):
     assert "1,001 dice, the highest 20" in finals.ann("check", "1000 vs 1000", game="pool").shown.text
     assert "from 500 to 3,000, mean 1,750" in finals.ann("odds", "500d6").whispered.text
     assert "limit of a few seconds" in finals.ann("odds", "10000d100").refusal
-    assert "no limit" in finals.ann("odds", "1d6! * 1000000 * 1000").whispered.text
+    assert "upwards" in finals.ann("odds", "1d6! * 1000000 * 1000").whispered.text
 
 
 def test_a_long_note_is_cut_short_and_can_be_read_whole(finals):

@@ -195,6 +195,8 @@ _PRESSES: dict[str, Callable[..., Reply]] = {
     "take": playing.press_take,
     "reveal": playing.press_reveal,
 }
+_FOR_ONES_OWN_SHEET = ("check", "adjust", "rest", "condition", "edit", "advance")
+_NO_SHEET = "You have no sheet at this table yet. Make one with /create, or take one with /claim."
 _OUTDATED = "This bot no longer knows that. Restart Discord to refresh its commands, and see /help."
 
 
@@ -202,7 +204,20 @@ def run(visit: Visit, name: str) -> Reply:
     if (command := catalogue().get(name)) is None:
         raise Refusal(_OUTDATED)
     _refuse_flags(visit, command)
-    return command.handle(visit)
+    try:
+        return command.handle(visit)
+    except Refusal:
+        if name in _FOR_ONES_OWN_SHEET and _lacks_a_sheet(visit):
+            raise Refusal(_NO_SHEET) from None
+        raise
+
+
+def _lacks_a_sheet(visit: Visit) -> bool:
+    """A bare number, or the game option, needs none."""
+    if visit.table_here is None or visit.text("game") or visit.text("words")[:1].isdigit():
+        return False
+    seat = visit.records.seat(visit.table, visit.request.person.id)
+    return not seat.is_gm and not any(sheet.mine for sheet in visit.table.view(seat).sheets)
 
 
 def _refuse_flags(visit: Visit, command: Command) -> None:
@@ -211,6 +226,8 @@ def _refuse_flags(visit: Visit, command: Command) -> None:
     for flag in _FLAG.findall(" ".join(map(visit.text, options)).lower()):
         if flag in options:
             raise Refusal(f"In Discord, {flag} is an option of the command. Set that, and leave --{flag} out.")
+    if "odds" in _FLAG.findall(visit.text("words").lower()):
+        raise Refusal("In Discord, the chances of a check or of dice come from /odds. Leave --odds out.")
 
 
 def press(visit: Visit, id: str) -> Reply:

@@ -82,7 +82,18 @@ def loose(visit: Visit) -> Loose | None:
 def check(visit: Visit) -> Reply:
     if place := loose(visit):
         return _unrecorded(visit, place, verbs.check(visit.words(), place.view(), flags(visit)))
-    return verb("check")(visit)
+
+    def decide() -> actions.Action:
+        view = visit.view()
+        action = verbs.check(visit.words(), view, flags(visit))
+        if action.against and action.against.who and not (other := sheet_named(action.against.who, view)).mine:
+            raise Forbidden(
+                f"A contest rolls for {other.name} too, so the GM starts it, with /ask or /check. "
+                "/odds gives your chances."
+            )
+        return action
+
+    return perform(visit, decide)
 
 
 def roll(visit: Visit) -> Reply:

@@ -15,7 +15,6 @@ from onepage.rules.check import Result, listing
 from onepage.rules.odds import percent
 from onepage.table import Table
 
-_MOST_ROLLS = 10
 _MOST_NAMED = 10
 _ICONS = {"ask": "📣", "note": "📝", "undo": "↩️", "redo": "↪️", "reveal": "👁️", "tick": "⏳", "create": "👋"}
 _ICONS |= dict.fromkeys(("award", "advance"), "⭐")
@@ -25,7 +24,7 @@ _CHANGE = "✏️"
 def of_entry(entry: EntryView, table: str = "", heading: str = "") -> Message:
     """With no table it has no buttons. `heading` is markup."""
     text, whole = fitted(lambda safe: "\n".join(filter(None, (heading, *_lines(entry, safe)))))
-    whole = whole and len(entry.telling.results) <= _MOST_ROLLS
+    whole = whole and len(entry.telling.results) <= wording.MOST_ROLLS
     return Message(text, _buttons(entry, table, whole) if table else ())
 
 
@@ -81,7 +80,7 @@ def _free(results: Sequence[Result], by: str, safe: Escape) -> Iterator[str]:
         return
     totals = ", ".join(str(result.total) for result in results)
     yield f"{opening}{safe(str(results[0].facts['expression']))}, {len(results):,} times: **{safe(totals)}**"
-    if len(results) <= _MOST_ROLLS:
+    if len(results) <= wording.MOST_ROLLS:
         yield from map(working, results)
 
 

@@ -57,7 +57,8 @@ def _run(session: Session) -> None:
     if find_spec("discord") is None:
         raise Refusal(
             "The bot needs discord.py, which comes with the extra onepage-rpg[discord].\n"
-            'In the source folder, run: uv tool install ".[discord]", or pip install ".[discord]"'
+            'Install onepage again with it: uv tool install "onepage-rpg[discord] @ git+URL", '
+            'or in a clone, pip install ".[discord]"'
         )
     import logging
 

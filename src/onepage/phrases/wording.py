@@ -13,7 +13,9 @@ from onepage.rules.odds import Chances, percent
 
 ORIGINS = {"game": "", "ruling": "ruling", "ours": "our addition"}
 CONDITION = "Condition"
-NO_LUCK_YET = "No dice have been rolled here yet, but for any real ones."
+NO_LUCK_YET = "There are no rolls to judge yet. Real dice are left out."
+MOST_ROLLS = 10
+"""Past this many repeats of a roll, only their totals are shown."""
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 
 
