@@ -33,17 +33,24 @@ class Histogram(Struct, frozen=True):
 def of(found: Distribution, most: int) -> Histogram:
     rows = found.rows(most)
     tallest = max(row.chance for row in rows)
-    low, high = ("no limit" if end is None else f"{end:,}" for end in (found.min, found.max))
+    labels = [str(row.low) if row.low == row.high else f"{row.low} to {row.high}" for row in rows]
+    if found.min is None and len(rows) > 1:
+        labels[0] = f"{rows[0].high} or less"
+    if found.max is None and len(rows) > 1:
+        labels[-1] = f"{rows[-1].low} or more"
     return Histogram(
         found.expression,
-        f"from {low} to {high}",
+        _span(found.min, found.max),
         f"{float(found.mean):,.3f}".rstrip("0").rstrip("."),
         "" if found.exact else "Exploding dice have no end, so less than 1e-12 of the chance is left out.",
-        [
-            Bin(str(r.low) if r.low == r.high else f"{r.low} to {r.high}", r.chance, r.at_least, r.chance / tallest)
-            for r in rows
-        ],
+        [Bin(label, r.chance, r.at_least, r.chance / tallest) for label, r in zip(labels, rows, strict=True)],
     )
+
+
+def _span(low: int | None, high: int | None) -> str:
+    if low is None:
+        return "without limit either way" if high is None else f"from {high:,} downwards"
+    return f"from {low:,} upwards" if high is None else f"from {low:,} to {high:,}"
 
 
 def apart(text: str, most: int) -> Histogram:

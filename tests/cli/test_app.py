@@ -189,8 +189,21 @@ def test_a_third_game_plays_with_no_change_to_the_command_line(cli, duel):
         assert cli.text(line)
 
 
+def test_a_few_repeated_rolls_show_their_dice(cli):
+    assert cli.text("roll 2d6kh1 --times 2 --dice 1,2,6,3").splitlines()[1:] == [
+        "    2d6kh1 [(1), 2] = 2",
+        "    2d6kh1 [6, (3)] = 6",
+    ]
+    assert cli.text("roll d6 --times 11").count("\n") == 1
+
+
+@pytest.mark.parametrize(("line", "meant"), [("odds 2d6", "roll --odds"), ("sheet", "show"), ("Party", "show")])
+def test_a_command_known_from_discord_names_its_equal(cli, line, meant):
+    assert f"Here that is {meant}" in cli.refusal(line)
+
+
 def test_odds_with_no_end_say_so(cli):
-    assert cli.text("roll 10-1d6! --odds").startswith("10 - 1d6!: from no limit to 9, mean 5.8\n")
+    assert cli.text("roll 10-1d6! --odds").startswith("10 - 1d6!: from 9 downwards, mean 5.8\n")
     assert (cli("roll 10-1d6! --odds")["min"], cli("roll 1d6! --odds")["max"]) == (None, None)
 
 

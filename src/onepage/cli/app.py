@@ -25,6 +25,7 @@ SECTIONS = {
     "Help": dict.fromkeys(("help", "completion"), "guidance"),
 }
 MODULES = {name: module for section in SECTIONS.values() for name, module in section.items()}
+_IN_DISCORD = {"odds": "roll --odds, or check --odds", "sheet": "show", "party": "show", "recap": "log"}
 _NEVER_RETURN = ("play", "serve", "bot")
 _AT_ONCE = frozenset(("--help", "--code", "--list-commands"))
 
@@ -46,6 +47,8 @@ class _Commands(click.Group):
         if args[0].lower() not in MODULES and not ctx.resilient_parsing:
             close = names.nearest(args[0], MODULES, cutoff=0.6)
             hint = f"Did you mean {close}?" if close else f"{ctx.obj.prefix}help lists them."
+            if equal := _IN_DISCORD.get(args[0].lower()):
+                hint = f"Here that is {equal}."
             raise Refusal(f"There is no command called {names.quote(args[0])}. {hint}")
         if args[0].lower() in _NEVER_RETURN and ctx.obj and ctx.obj.at_prompt and _AT_ONCE.isdisjoint(args):
             raise Refusal(f"{args[0]} does not run inside play. Run it in a terminal of its own.")

@@ -80,6 +80,10 @@ def _highlighted(session: Session, lines: list[str], result: Result | None, *, b
 def of_done(session: Session, done: Done) -> Iterator[str]:
     assert done.entry
     yield from of_entry(session, done.entry)
+    results = done.entry.telling.results
+    if done.entry.verb == "roll" and 1 < len(results) <= wording.MOST_ROLLS:
+        for result in results:
+            yield from paragraph(session, result.arithmetic, _INDENT, dim=True)
     for warning in done.warnings:
         yield from paragraph(session, f"Note: {warning}", _INDENT, fg="yellow")
     if done.entry.offers:

@@ -7,8 +7,9 @@ from math import gcd
 from operator import mul
 from typing import NamedTuple
 
-_NEGLIGIBLE = 10_000
-"""A tail with less than one chance in this many is folded into the row beside it."""
+_NEGLIGIBLE = (10_000, 1_000, 200)
+"""A tail with less than one chance in the first of these is folded into the row beside it. The others are tried
+where that would leave a row for each of the remaining totals."""
 
 
 class Row(NamedTuple):
@@ -71,10 +72,12 @@ class Distribution:
 
 def _bins(totals: list[int], below: list[int], most: int) -> list[int]:
     """The place in `totals` where each row starts. Rows are equally wide, but for the tails."""
-    tail = below[-1] // _NEGLIGIBLE
-    first, last = bisect_right(below, tail) - 1, bisect_left(below, below[-1] - tail) - 1
-    if last - first < most:
-        return [0, *range(first + 1, last + 1)]
+    tails = [below[-1] // odds for odds in _NEGLIGIBLE]
+    ends = [(bisect_right(below, tail) - 1, bisect_left(below, below[-1] - tail) - 1) for tail in tails]
+    for first, last in ends:
+        if last - first < most:
+            return [0, *range(first + 1, last + 1)]
+    first, last = ends[0]
     low, high = totals[first], totals[last]
     step = gcd(*[total - low for total in totals[first : last + 1]])
     width = step * ((high - low) // step // most + 1)
