@@ -55,6 +55,8 @@ def test_a_table_is_the_one_that_the_terminal_plays_at(abc):
         assert table.character("gero").stats == abc("show gero")["stats"]
         with pytest.raises(onepage.Refusal, match="keyword"):
             table.do("note hush --secret")
+        with pytest.raises(onepage.Refusal, match="there is no --random"):
+            table.do("create --random")
 
 
 def test_a_table_is_started_when_its_game_is_given(tmp_path):

@@ -180,7 +180,9 @@ def open_table(
 def _words(line: str) -> list[str]:
     words = split(line)
     if flag := next((word for word in words if word.startswith("--") and word[2:3].isalpha()), None):
-        raise Refusal(f"From Python, a flag such as {flag} is a keyword argument, not one of the words.")
+        if flag[2:].partition("=")[0] in (*verbs.TAKEN_BY, "dice"):
+            raise Refusal(f"From Python, a flag such as {flag} is a keyword argument, not one of the words.")
+        raise Refusal(f"From Python there is no {flag}{': use the odds of a Check' * (flag == '--odds')}.")
     return words
 
 
