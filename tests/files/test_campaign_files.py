@@ -211,11 +211,12 @@ def test_a_file_that_is_cut_off_anywhere_is_refused(home, table):
     [
         (b'{\n"name": "A",\n"game" "abc"}', "line 3: This is not JSON"),
         ('{"name": "A"}'.encode("utf-16-le"), "UTF-8"),
+        (b"{" + b" \n" * 1_000_000 + '"name": "Zoë"}'.encode("cp1252"), "line 1000001: This is not UTF-8"),
         (b'{"name": "A"}', "lacks format, game, players and entries"),
         (b"[]", 'Expected "object"'),
         (b'{"entries": ' + b"[" * 5_000_000, "nested too deeply"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_what_is_no_campaign_is_refused(home, data, message):
     assert message in refusal(home, data)

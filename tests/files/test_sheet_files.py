@@ -210,7 +210,7 @@ def test_a_file_that_is_cut_off_anywhere_is_refused(home, table):
     ("data", "message"),
     [
         (GERO.encode("cp1252"), "line 2: This is not UTF-8"),
-        (GERO.encode("utf-16")[:51], "line 2: The text breaks off"),
+        (GERO.encode("utf-16")[:51], "line 2: This is not UTF-8 text, or is cut off"),
         (b"a = " + b"[" * 100_000, "nested too deeply"),
         (b"a" + b".a" * 400_000 + b" = 1", "nested too deeply"),
         (b"a = " + b"9" * 10_000, "too long a number"),

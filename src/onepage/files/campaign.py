@@ -16,7 +16,6 @@ from onepage.files.packing import Entries, packed
 from onepage.files.reading import (
     FORMAT,
     MEGABYTE,
-    NOT_UTF8,
     as_utf8,
     check_format,
     check_size,
@@ -149,7 +148,5 @@ def _reading(filename: str, data: bytes) -> Iterator[_Place]:
             raise refusal_at(filename, where, "The file stops before its end. Is it cut off?") from error
         problem = f"This is not JSON, saved as UTF-8: {match[1]}."
         raise refusal_at(filename, line_at(data, int(match[2])), problem) from error
-    except UnicodeError as error:
-        raise refusal_at(filename, place.now, NOT_UTF8) from error
     except RecursionError as error:
         raise refusal_at(filename, place.now, "This is nested too deeply to be a campaign.") from error

@@ -1,18 +1,19 @@
 """What both importers share: the format's version, the size limit, and refusals that name the file and the place."""
 
-import codecs
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from io import BytesIO
+
+import webencodings
 
 from onepage import limits, names, typed
 from onepage.errors import Refusal, StorageError
 
 FORMAT = 1
 MEGABYTE = 1024 * 1024
-NOT_UTF8 = "This is not UTF-8 text. Save the file again with the encoding UTF-8."
-_UTF16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-_OPENS_AN_OBJECT = re.compile(rb"(\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*\{")
+_NOT_TEXT = "This is not UTF-8 text, or is cut off. Save the file again with the encoding UTF-8."
+_OPENS_AN_OBJECT = re.compile(rb"[^!-~]*+\{")
 
 
 def is_campaign(data: bytes, filename: str) -> bool:
@@ -21,14 +22,15 @@ def is_campaign(data: bytes, filename: str) -> bool:
 
 
 def as_utf8(data: bytes, filename: str) -> bytes:
-    """With no byte-order mark. Notepad's "Unicode" and PowerShell's `>` write UTF-16, which the mark makes certain."""
-    if not data.startswith(_UTF16):
-        return data.removeprefix(codecs.BOM_UTF8)
+    """Valid, and with no byte-order mark. Decoded in pieces, since as one string it could take four times the room."""
+    pieces = (data[start : start + MEGABYTE] for start in range(0, len(data), MEGABYTE))
+    read = BytesIO()
     try:
-        return data.decode("utf-16").encode()
+        read.writelines(map(str.encode, webencodings.iter_decode(pieces, "utf-8", "strict")[0]))
     except UnicodeDecodeError as error:
-        before = data[: error.start].decode("utf-16").encode()
-        raise refusal_at(filename, line_at(before, len(before)), "The text breaks off. Is the file cut off?") from error
+        before = read.getvalue() + error.object[: error.start].decode(error.encoding).encode()
+        raise refusal_at(filename, line_at(before, len(before)), _NOT_TEXT) from error
+    return read.getvalue()
 
 
 def check_size(size: int, filename: str) -> None:

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from onepage import limits, names
 from onepage.errors import Refusal
-from onepage.files.reading import MEGABYTE, NOT_UTF8, as_utf8, line_at, refusal_at
+from onepage.files.reading import MEGABYTE, as_utf8, refusal_at
 
 _DEEPEST = 3
 _QUOTES = "\"'“”„‘’«»"
@@ -73,8 +73,6 @@ def read_settings(data: bytes, filename: str) -> list[Setting]:
         if any(parts.count(".") > limits.NAME for parts in _DOTTED_PARTS.findall(text)):
             raise RecursionError
         found = list(_flattened(tomllib.loads(text), ()))
-    except UnicodeDecodeError as error:
-        raise refusal_at(filename, line_at(data, error.start), NOT_UTF8) from error
     except tomllib.TOMLDecodeError as error:
         raise _syntax_error(filename, str(error), text) from error
     except (RecursionError, ValueError) as error:
