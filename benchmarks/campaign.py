@@ -19,10 +19,10 @@ from urllib.parse import urlsplit
 
 from websockets.sync.client import connect
 
-from onepage import limits
-from onepage.campaign import actions
-from onepage.rules.check import Attempt
+from onepage.engine import actions
+from onepage.game.check import Attempt
 from onepage.table import Home
+from onepage.text import limits
 
 UV = Path(__file__).parent.parent / ".tools/bin/uv"
 ONEPAGE = Path(sys.executable).with_name("onepage")

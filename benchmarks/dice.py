@@ -16,7 +16,7 @@ PATIENCE = 10
 """Seconds after which a peer is given up on, for that row."""
 
 IMPORTS = {
-    "onepage": "from onepage.rolling import odds, roll",
+    "onepage": "from onepage.api.dice import odds, roll",
     "icepool": "from icepool import d",
     "dyce": "from dyce import H, P, explode_n",
     "d20": "from d20 import roll",

@@ -9,7 +9,7 @@ import sys
 
 from onepage.dice.odds import planned
 from onepage.dice.parser import parse
-from onepage.errors import Refusal
+from onepage.text.refusals import Refusal
 
 SECONDS, MEGABYTES = 3, 500
 SHAPES = """
@@ -22,7 +22,7 @@ SHAPES = """
 """
 MEASURE = """
 import json, resource, sys, time
-from onepage.rolling import odds
+from onepage.api.dice import odds
 sys.set_int_max_str_digits(0)
 start = time.process_time()
 found = odds(sys.argv[1])

@@ -20,7 +20,7 @@ from urllib.parse import urlencode, urlsplit
 
 from websockets.asyncio.client import connect
 
-from onepage.campaign import actions
+from onepage.engine import actions
 from onepage.table import Home
 
 PERIOD = 5

@@ -13,8 +13,8 @@ from statistics import median
 import httpx
 from server import gather, onepage, percentile, seat_tables
 
-from onepage.campaign import actions
-from onepage.rules.check import Attempt
+from onepage.engine import actions
+from onepage.game.check import Attempt
 from onepage.table import Home
 
 COSTLY = "800d20kh200"

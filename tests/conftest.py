@@ -6,7 +6,7 @@ from hypothesis import settings
 from onepage.cli.app import run
 from onepage.cli.session import Session
 from onepage.games import GAMES
-from onepage.phrases.words import split
+from onepage.input.words import split
 from onepage.table import Home
 from tests.duel import Duel
 

@@ -3,10 +3,11 @@
 from contextlib import suppress
 
 from onepage import Refusal
-from onepage.campaign import actions
-from onepage.campaign.state import GM
-from onepage.phrases import fields, verbs
-from onepage.phrases.words import split
+from onepage.engine import actions
+from onepage.engine.state import GM
+from onepage.input import verbs
+from onepage.input.words import split
+from onepage.present import fields
 
 NAMES = ("Ann", "Bo", "Cy")
 _SHARED = (

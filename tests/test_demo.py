@@ -1,13 +1,12 @@
 import pytest
 
-from onepage import demo
-from onepage.campaign import actions
-from onepage.errors import Refusal
-from onepage.table import GAMES, Home
+from onepage.engine import actions
+from onepage.table import GAMES, Home, lessons
+from onepage.text.refusals import Refusal
 
 
 def play(home, table, start, stop):
-    return [demo.advance(home, table, step) for step in range(start, stop)]
+    return [lessons.advance(home, table, step) for step in range(start, stop)]
 
 
 def meter(table, key):
@@ -15,7 +14,7 @@ def meter(table, key):
 
 
 def test_abcs_scene_is_the_worked_example_and_then_an_undo(home):
-    table = demo.start(home, "abc")
+    table = lessons.start(home, "abc")
     _, sneak, hack, _ = play(home, table, 0, 4)
     assert sneak.entry.telling.contest == "win"
     assert hack.entry.telling.results[0].outcome.key == "failure"
@@ -25,8 +24,8 @@ def test_abcs_scene_is_the_worked_example_and_then_an_undo(home):
 
 
 def test_pools_scene_is_the_worked_example_and_then_an_undo(home):
-    table = demo.start(home, "pool")
-    exertion = [(demo.advance(home, table, step), meter(table, "exertion"))[1] for step in range(6)]
+    table = lessons.start(home, "pool")
+    exertion = [(lessons.advance(home, table, step), meter(table, "exertion"))[1] for step in range(6)]
     assert exertion == [0, 0, 1, 1, 3, 1]
     checks = [entry.telling.results[0] for entry in table.log() if entry.by_hand]
     assert [check.outcome.key for check in checks] == ["basic_success", "basic_failure"]
@@ -34,35 +33,35 @@ def test_pools_scene_is_the_worked_example_and_then_an_undo(home):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_every_step_does_what_its_command_says_until_the_scene_is_over(home, game):
-    table = demo.start(home, game)
-    steps = demo.progress(home, table).lesson.steps
+    table = lessons.start(home, game)
+    steps = lessons.progress(home, table).lesson.steps
     for place, step in enumerate(steps):
-        assert demo.progress(home, table).upcoming == step
-        assert (demo.chances(table, step) is not None) == step.command.startswith("check")
-        assert demo.advance(home, table, place).entry.verb == step.command.split()[0]
-    assert (demo.progress(home, table).step, demo.progress(home, table).upcoming) == (len(steps), None)
+        assert lessons.progress(home, table).upcoming == step
+        assert (lessons.chances(table, step) is not None) == step.command.startswith("check")
+        assert lessons.advance(home, table, place).entry.verb == step.command.split()[0]
+    assert (lessons.progress(home, table).step, lessons.progress(home, table).upcoming) == (len(steps), None)
     with pytest.raises(Refusal, match="is over"):
-        demo.advance(home, table, len(steps))
+        lessons.advance(home, table, len(steps))
 
 
 def test_a_step_that_comes_twice_is_played_once(home):
-    table = demo.start(home, "abc")
+    table = lessons.start(home, "abc")
     first = play(home, table, 0, 4)[-1]
-    head, again = table.head(), demo.advance(home, table, 3)
+    head, again = table.head(), lessons.advance(home, table, 3)
     assert (again.repeated, again.entry.id, table.head()) == (True, first.entry.id, head)
-    assert demo.progress(home, table).step == 4
+    assert lessons.progress(home, table).step == 4
 
 
 @pytest.mark.parametrize("step", [-1, 1, 99])
 def test_a_step_out_of_turn_is_refused(home, step):
-    table = demo.start(home, "abc")
+    table = lessons.start(home, "abc")
     with pytest.raises(Refusal, match="at step 1"):
-        demo.advance(home, table, step)
-    assert demo.progress(home, table).step == 0
+        lessons.advance(home, table, step)
+    assert lessons.progress(home, table).step == 0
 
 
 def test_the_undo_takes_back_the_step_before_and_not_the_players_own_try(home):
-    table = demo.start(home, "abc")
+    table = lessons.start(home, "abc")
     play(home, table, 0, 4)
     own = table.do(actions.Roll("1d6")).entry
     play(home, table, 4, 5)
@@ -70,30 +69,30 @@ def test_the_undo_takes_back_the_step_before_and_not_the_players_own_try(home):
 
 
 def test_the_scene_moves_on_when_the_player_has_made_a_step_impossible(home):
-    table = demo.start(home, "abc")
+    table = lessons.start(home, "abc")
     table.do(actions.Edit("gero", (("name", "Zed"),)))
-    assert demo.chances(table, demo.progress(home, table).upcoming) is None
-    assert "moves on without “Climb the cliff”" in demo.advance(home, table, 0).text
-    assert demo.progress(home, table).step == 1
+    assert lessons.chances(table, lessons.progress(home, table).upcoming) is None
+    assert "moves on without “Climb the cliff”" in lessons.advance(home, table, 0).text
+    assert lessons.progress(home, table).step == 1
 
 
 def test_progress_is_kept_for_each_table_and_outlasts_the_process(home):
-    first, second = demo.start(home, "pool"), demo.start(home, "pool")
+    first, second = lessons.start(home, "pool"), lessons.start(home, "pool")
     play(home, first, 0, 2)
     later = Home()
-    assert [demo.progress(later, later.get(table.id)).step for table in (first, second)] == [2, 0]
+    assert [lessons.progress(later, later.get(table.id)).step for table in (first, second)] == [2, 0]
     later.close()
     assert (second.name, home.current()) == ("The Day of the Exam 2", None)
 
 
 def test_an_ordinary_table_has_no_scene(home):
     table = home.new("Plain", "abc")
-    assert demo.progress(home, table) is None
+    assert lessons.progress(home, table) is None
     with pytest.raises(Refusal, match="ordinary table"):
-        demo.advance(home, table, 0)
+        lessons.advance(home, table, 0)
 
 
 def test_a_game_with_no_lesson_is_refused_and_leaves_no_table(home, duel):
     with pytest.raises(Refusal, match="Duel has no guided first game"):
-        demo.start(home, "duel")
+        lessons.start(home, "duel")
     assert home.tables() == []

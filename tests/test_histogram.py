@@ -3,7 +3,7 @@ import subprocess
 import pytest
 
 import onepage
-from onepage import histogram
+from onepage.present import histogram
 
 
 @pytest.mark.parametrize(("text", "apart"), [("4d6kh3", False), ("100d100", True), ("200d100kh50 / 9000", True)])

@@ -2,8 +2,8 @@ import unicodedata
 
 import pytest
 
-from onepage.errors import Ambiguous, Unknown
-from onepage.names import find
+from onepage.text.names import find
+from onepage.text.refusals import Ambiguous, Unknown
 
 NAMES = ["Rob", "Robin", "D'Arcy", "Zoë Brûlé", "Søren", "Straße", "Гоша", "R2-D2", "Weapon (bows)", "カキ", "ガキ"]
 CHOICES = [(name, name) for name in NAMES]

@@ -5,8 +5,8 @@ from collections import Counter
 
 import pytest
 
-from onepage import randomness
-from onepage.errors import Refusal
+from onepage.system import randomness
+from onepage.text.refusals import Refusal
 
 
 @pytest.mark.parametrize(("sides", "first"), [(1, 1), (3, -1), (6, 1), (20, 1), (256, 1), (257, 1)])

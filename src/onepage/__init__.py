@@ -3,11 +3,11 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from onepage.errors import Refusal
+from onepage.text.refusals import Refusal
 
 if TYPE_CHECKING:
-    from onepage.api import Character, Check, Result, Table, character, check, open_table
-    from onepage.rolling import Distribution, Roll, odds, roll
+    from onepage.api.dice import Distribution, Roll, odds, roll
+    from onepage.api.play import Character, Check, Result, Table, character, check, open_table
 
 __all__ = [
     "Character",
@@ -30,8 +30,8 @@ if not TYPE_CHECKING:
         """Loads each half of the API on first use, so that neither the command nor `roll` pays for the rest."""
         if name not in __all__:
             raise AttributeError(f"module 'onepage' has no attribute {name!r}")
-        module = "rolling" if name in ("Distribution", "Roll", "odds", "roll") else "api"
-        globals()[name] = getattr(import_module(f"onepage.{module}"), name)
+        module = "dice" if name in ("Distribution", "Roll", "odds", "roll") else "play"
+        globals()[name] = getattr(import_module(f"onepage.api.{module}"), name)
         return globals()[name]
 
     def __dir__() -> list[str]:

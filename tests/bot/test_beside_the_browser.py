@@ -18,7 +18,7 @@ browser, served, person = web.browser, web.served, web.person
 )
 def test_a_seat_is_the_same_in_discord_and_in_the_browser(server, served, person, game, values, stat):
     gm, ann = server.gm, server.ann
-    server.home.shelf("settings", str).put("url", served.url)
+    server.home.key_values("settings", str).put("url", served.url)
     gm("table start", name="Friday", game=game)
     ann("create", f"Mia {values}")
     phone = person(re.search("<(http.+)>", ann("table browser").whispered.raw)[1])

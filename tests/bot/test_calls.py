@@ -1,5 +1,5 @@
-from onepage.campaign import actions
-from onepage.rules.check import Attempt
+from onepage.engine import actions
+from onepage.game.check import Attempt
 
 
 def test_a_call_pings_only_those_asked_and_shows_who_is_left(finals):

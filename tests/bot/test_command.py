@@ -12,7 +12,7 @@ import pytest
 import yarl
 
 from onepage.bot import responder
-from onepage.campaign import actions
+from onepage.engine import actions
 from tests.bot import limits
 from tests.bot.conftest import Server
 from tests.bot.standin import APPLICATION, TOKEN, until

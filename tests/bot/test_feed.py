@@ -2,8 +2,9 @@ import re
 import threading
 from contextlib import closing
 
-from onepage.bot import client, feed, odds, responder
-from onepage.campaign import actions
+from onepage.bot import client, feed, responder
+from onepage.bot.messages import odds
+from onepage.engine import actions
 from onepage.table import Home
 from tests.bot.conftest import CHANNEL
 from tests.bot.standin import until

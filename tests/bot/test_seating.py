@@ -2,7 +2,7 @@ import re
 
 import discord
 
-from onepage.campaign.state import GM
+from onepage.engine.state import GM
 from onepage.table import linking
 
 OTHER, THREAD = 501, 502
@@ -76,7 +76,7 @@ def test_only_the_gm_or_a_channels_manager_unlinks(adventure):
 
 def test_a_private_link_opens_the_same_seat(adventure):
     assert "onepage serve" in adventure.ann("table browser").refusal
-    adventure.home.shelf("settings", str).put("url", "http://127.0.0.1:9")
+    adventure.home.key_values("settings", str).put("url", "http://127.0.0.1:9")
     for person, seat in ((adventure.ann, adventure.table().players()[0]), (adventure.gm, GM)):
         token = re.search("/t/(.+)>", person("table browser").whispered.raw)[1]
         assert adventure.home.admit(token).seat == seat

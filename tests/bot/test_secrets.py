@@ -2,7 +2,7 @@
 
 import pytest
 
-from onepage.campaign import actions
+from onepage.engine import actions
 
 
 def readable_by_players(server):

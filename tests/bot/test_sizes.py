@@ -5,9 +5,9 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
-from onepage import limits
-from onepage.bot import markup
-from onepage.campaign import actions
+from onepage.bot.messages import markup
+from onepage.engine import actions
+from onepage.text import limits
 from tests.bot.limits import size
 
 AWKWARD = "*_🐉`|"

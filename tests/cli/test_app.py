@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from onepage.cli.app import MODULES
-from onepage.cli.play import run_line
+from onepage.cli.commands.play import run_line
 from onepage.cli.session import Session
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from onepage.cli import demo
+from onepage.cli.commands import demo
 from onepage.cli.session import Session
 
 

@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 import pytest
 
-from onepage import limits
-from onepage.campaign import actions
 from onepage.cli.session import Session
+from onepage.engine import actions
+from onepage.text import limits
 
 
 @pytest.fixture(autouse=True)

@@ -9,7 +9,7 @@ import pytest
 from onepage.dice import roller
 from onepage.dice.odds import odds, planned
 from onepage.dice.parser import parse
-from onepage.errors import Refusal
+from onepage.text.refusals import Refusal
 from tests.dice import expressions
 
 

@@ -2,10 +2,10 @@ import random
 
 import pytest
 
+from onepage.api.dice import odds, roll
 from onepage.dice.parser import parse
 from onepage.dice.tree import written
-from onepage.errors import Refusal
-from onepage.rolling import odds, roll
+from onepage.text.refusals import Refusal
 
 
 @pytest.mark.parametrize(

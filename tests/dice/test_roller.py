@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from onepage.errors import Refusal
-from onepage.rolling import roll
+from onepage.api.dice import roll
+from onepage.text.refusals import Refusal
 
 
 @pytest.mark.parametrize(
@@ -81,7 +81,7 @@ def test_real_dice_must_fit_the_roll(dice, cause):
 
 
 def test_rolling_imports_no_front_end():
-    code = "import sys, onepage.rolling; print(*{name.split('.')[0] for name in sys.modules})"
+    code = "import sys, onepage.api.dice; print(*{name.split('.')[0] for name in sys.modules})"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert "onepage" in loaded
     assert not {"click", "rich", "starlette", "sqlite3", "msgspec", "discord"} & set(loaded)

@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 
 from onepage.bot.records import Link, Post, Records
-from onepage.campaign import actions
-from onepage.campaign.state import GM, WATCHER
-from onepage.errors import Refusal
-from onepage.files import export_campaign, import_campaign, import_sheet
-from onepage.rules.character import Character, Condition, Trait
+from onepage.engine import actions
+from onepage.engine.state import GM, WATCHER
+from onepage.formats import export_campaign, import_campaign, import_sheet
+from onepage.game.character import Character, Condition, Trait
+from onepage.text.refusals import Refusal
 
 FILES = Path(__file__).parent / "1"
 NAMES = {"abc": "Alien Invasion", "pool": "Finals"}

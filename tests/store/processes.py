@@ -14,8 +14,8 @@ import time
 from contextlib import closing, suppress
 from itertools import count
 
-from onepage.campaign.changes import read, written
-from onepage.campaign.state import MARK
+from onepage.engine.changes import read, written
+from onepage.engine.state import MARK
 
 ONEPAGE = (sys.executable, "-m", "onepage")
 PATIENCE = 60

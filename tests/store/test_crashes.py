@@ -12,8 +12,8 @@ from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
 from onepage.bot.records import Link, Records
-from onepage.campaign import actions
-from onepage.files import export_campaign
+from onepage.engine import actions
+from onepage.formats import export_campaign
 from tests.bot.standin import TOKEN, StandIn
 from tests.store.processes import ONEPAGE, PATIENCE, Terminal, Writer, assert_whole, journal, onepage, until
 

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from onepage.errors import StorageError
 from onepage.store.schema import MIGRATIONS
+from onepage.text.refusals import StorageError
 from tests.store.processes import Terminal, assert_whole, onepage, until
 
 _DROP_CAPABILITY, _OVERRIDE_PERMISSIONS = 24, 1

@@ -3,21 +3,21 @@ from collections import Counter
 
 import pytest
 
-from onepage.campaign.actions import Create, Edit
-from onepage.errors import Refusal
+from onepage.engine.actions import Create, Edit
+from onepage.game.character import Character
+from onepage.game.settings import FIRST_NAMES, SURNAMES
 from onepage.games.abc import scenery
 from onepage.games.abc.adventurers import TABLES
-from onepage.rules.character import Character
-from onepage.rules.settings import FIRST_NAMES, SURNAMES
-from onepage.table import GAMES, Loose
+from onepage.table import GAMES, UnsavedTable
 from onepage.table.invention import SETTINGS, invent
+from onepage.text.refusals import Refusal
 
 KINDS = [(game.key, kind.key) for game in GAMES.values() for kind in game.kinds]
 
 
 def made(game, kind="", name="", values="", *, beside=(), force=False, **how):
     """The character that the table makes of an invention, which must draw no warning."""
-    place = Loose(GAMES[game], beside)
+    place = UnsavedTable(GAMES[game], beside)
     pairs = tuple(tuple(pair.partition("=")[::2]) for pair in values.split())
     done = place.do(invent(place.view(), Create(name, pairs, kind, force=force), **how))
     assert force or not done.warnings
@@ -138,7 +138,7 @@ def test_without_a_seed_sheets_differ():
 
 
 def test_bonuses_and_cash_can_be_left_to_real_dice():
-    place = Loose(GAMES["abc"])
+    place = UnsavedTable(GAMES["abc"])
     character = place.do(invent(place.view(), Create(""), seed="5", roll=False), dice=[1, 2, 3, 4, 5, 6]).sheets[0]
     assert [trait.bonus for trait in character.sheet.traits] == [1, 2, 3]
     assert character.sheet.meters["cash"].value == 150

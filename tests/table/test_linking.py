@@ -3,8 +3,8 @@ import time
 
 import pytest
 
-from onepage.errors import Refusal
 from onepage.table import linking
+from onepage.text.refusals import Refusal
 
 
 @pytest.fixture
@@ -42,6 +42,6 @@ def test_a_new_code_ends_only_that_tables_earlier_one(home, table):
 def test_a_seat_has_a_link_once_the_server_has_an_address(home, table):
     seat = table.add_player("Mia")
     assert linking.seat_url(home, table, seat) is None
-    home.shelf("settings", str).put("url", "http://127.0.0.1:8000/")
+    home.key_values("settings", str).put("url", "http://127.0.0.1:8000/")
     base, _, token = linking.seat_url(home, table, seat).partition("/t/")
     assert (base, home.admit(token).seat) == ("http://127.0.0.1:8000", seat)

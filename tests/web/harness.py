@@ -12,8 +12,8 @@ from playwright.sync_api import expect
 from websockets.sync.client import connect
 
 from onepage.table import Home
-from onepage.web import server
-from onepage.web.visit import Site
+from onepage.web.server import listening
+from onepage.web.visitor import Site
 
 PATIENCE = 20
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
@@ -35,11 +35,11 @@ class Served:
         self.start()
 
     def start(self):
-        listener = server.listen(self.port, share=False)
+        listener = listening.listen(self.port, share=False)
         self.port = listener.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
         self.site = Site(Home(self._folder), self.url, shared=True)
-        self._server = server.server(self.site)
+        self._server = listening.server(self.site)
         self._thread = threading.Thread(target=self._server.run, args=[[listener]], daemon=True)
         self._thread.start()
         wait_until(lambda: self._server.started)

@@ -7,12 +7,13 @@ from contextlib import ExitStack
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from onepage import histogram
-from onepage.campaign import actions
+from onepage.engine import actions
+from onepage.present import histogram
 from onepage.table.linking import redeem
-from onepage.web import guard, live, panels
+from onepage.web import panels
 from onepage.web.panels import PANELS
-from onepage.web.seating import DEEDS
+from onepage.web.seating import SEATING_ACTIONS
+from onepage.web.server import guard, live
 from onepage.web.transfers import DOWNLOADS
 from onepage.web.verbs import VERBS
 from tests.web.harness import wait_until
@@ -20,7 +21,7 @@ from tests.web.harness import wait_until
 
 def everything(home):
     tables = [(t.id, t.head(), t.players(), [t.token(h) for h in ("gm", "join", "watch")]) for t in home.tables()]
-    return tables, home.shelf("link-codes", object).items()
+    return tables, home.key_values("link-codes", object).items()
 
 
 @pytest.mark.parametrize("holder", ["join", "watch", "host", "bo"])
@@ -29,7 +30,7 @@ def test_no_link_acts_beyond_its_own_seat(evening, served, home, holder):
     fields = {"who": evening.gero, "stat": "brains", "meter": "cash", "sign": "-", "amount": "1", "name": "X"}
     fields |= {"entry": evening.table.log()[0].id, "holder": evening.seats[0].id, "game": "abc", "kind": "npc"}
     its_own = {"host": ("new", "demo")}.get(holder, ())
-    for verb in (*VERBS, *DEEDS):
+    for verb in (*VERBS, *SEATING_ACTIONS):
         if verb not in its_own:
             assert served.do(link, verb, **fields).status_code in (400, 403), verb
     for name in ("seats", "link", "discord", "new"):
@@ -109,7 +110,7 @@ def test_a_link_opens_only_so_many_sockets(evening, served):
 
 
 def test_a_full_table_says_so(evening, served, monkeypatch):
-    monkeypatch.setattr("onepage.limits.SEATS", 2)
+    monkeypatch.setattr("onepage.text.limits.SEATS", 2)
     assert "seats 2 players" in served.do(evening.join, "join", **{"box.name": "Cy"}).json()["error"]
 
 
@@ -128,7 +129,7 @@ def test_any_fields_get_an_answer_or_a_refusal(evening, served, monkeypatch, jun
         fields = dict.fromkeys(keys.split(), junk) | {"who": who}
         for name in PANELS:
             assert served.panel(evening.gm, name, **fields).status_code < 500, name
-        for verb in (*VERBS, *DEEDS):
+        for verb in (*VERBS, *SEATING_ACTIONS):
             assert served.do(evening.gm, verb, **fields).status_code < 500, verb
 
 

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from onepage.campaign import actions
+from onepage.engine import actions
 from tests.web.harness import LAPTOP
 
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from onepage.campaign import actions
+from onepage.engine import actions
 from onepage.web.panels import PANELS
 from onepage.web.verbs import VERBS
 
@@ -65,7 +65,7 @@ def seen_by_a_player(cli, served, side):
 
 
 def test_two_tables_that_differ_only_in_secrets_look_the_same_to_a_player(cli, served, monkeypatch):
-    monkeypatch.setattr("onepage.web.guard.BURST", 10_000)
+    monkeypatch.setattr("onepage.web.server.guard.BURST", 10_000)
     first, second = (seen_by_a_player(cli, served, side) for side in (0, 1))
     assert first == second
     assert "a hidden opponent" in first[3]

@@ -11,10 +11,10 @@ from types import SimpleNamespace
 import httpx
 import pytest
 
-from onepage import limits
-from onepage.errors import Refusal
 from onepage.table.linking import seat_url
-from onepage.web import server
+from onepage.text import limits
+from onepage.text.refusals import Refusal
+from onepage.web.server import listening
 from tests.web.harness import wait_until
 
 
@@ -61,7 +61,7 @@ def test_the_links_open_rendered_pages_survive_a_restart_and_are_never_logged(ab
 def started(monkeypatch):
     """The address that `serve` listens on and the pages that it opens, without its going on to serve."""
     seen = SimpleNamespace(address=None, opened=[])
-    monkeypatch.setattr(server, "run", lambda site, listener: setattr(seen, "address", listener.getsockname()[0]))
+    monkeypatch.setattr(listening, "run", lambda site, listener: setattr(seen, "address", listener.getsockname()[0]))
     monkeypatch.setattr("webbrowser.open", seen.opened.append)
     return seen
 
@@ -82,9 +82,9 @@ def test_share_prints_the_address_on_the_home_network(abc, started, monkeypatch)
         return SimpleNamespace(nice_name=name, ips=[SimpleNamespace(is_IPv4=True, ip=address)])
 
     adapters = [adapter("lo", "127.0.0.1"), adapter("docker0", "172.17.0.1"), adapter("wlan0", "192.168.1.7")]
-    shared, listen = [], server.listen
+    shared, listen = [], listening.listen
     monkeypatch.setattr("ifaddr.get_adapters", lambda: adapters)
-    monkeypatch.setattr(server, "listen", lambda port, share: shared.append(share) or listen(port, share=False))
+    monkeypatch.setattr(listening, "listen", lambda port, share: shared.append(share) or listen(port, share=False))
     assert abc("serve --port 0 --no-browser --share")["join_url"].startswith("http://192.168.1.7:")
     assert shared == [True]
 
@@ -98,11 +98,11 @@ def test_a_public_url_is_the_base_of_every_link(abc, started):
 @pytest.mark.parametrize("typed", ["table.example.org", "ftp://x", "https://x/rpg", "https://x:y", "https://["])
 def test_a_public_url_that_would_not_work_is_refused(typed):
     with pytest.raises(Refusal, match="--public-url"):
-        server.public_url(typed)
+        listening.public_url(typed)
 
 
 def test_a_port_that_is_in_use_is_refused(cli):
-    with server.listen(0, share=False) as taken:
+    with listening.listen(0, share=False) as taken:
         assert "in use" in cli.refusal(f"serve --no-browser --port {taken.getsockname()[1]}")
 
 

@@ -10,14 +10,14 @@ from typing import Any
 import discord
 from discord.app_commands import Choice
 
-from onepage.bot import commands
+from onepage.bot.commands import catalogue
+from onepage.bot.commands.suggestions import suggest
 from onepage.bot.feed import Feed, Origin, log
-from onepage.bot.markup import Message, plain
+from onepage.bot.invocation import Invocation, Person, Reply, Request, Written
+from onepage.bot.messages.markup import Message, plain
 from onepage.bot.responder import FAILURES, Responder
 from onepage.bot.storage import Storage
-from onepage.bot.suggestions import suggest
-from onepage.bot.visit import Person, Reply, Request, Visit, Written
-from onepage.errors import Refusal, StorageError
+from onepage.text.refusals import Refusal, StorageError
 
 PERMISSIONS = discord.Permissions(view_channel=True, send_messages=True, send_messages_in_threads=True)
 PATIENCE = 5.0
@@ -42,7 +42,7 @@ class Bot(discord.Client):
     async def setup_hook(self) -> None:
         assert self.application_id
         await self.storage.version()
-        await self.http.bulk_upsert_global_commands(self.application_id, commands.payloads())
+        await self.http.bulk_upsert_global_commands(self.application_id, catalogue.payloads())
         self._watching = asyncio.create_task(self._feed.watch())
         self._started(str(self.user), discord.utils.oauth_url(self.application_id, permissions=PERMISSIONS))
 
@@ -70,7 +70,7 @@ class Bot(discord.Client):
     async def _suggest(self, interaction: discord.Interaction) -> None:
         name, options = _command(interaction)
         request, focused = _request(interaction), next(each["name"] for each in options if each.get("focused"))
-        job = self.storage.run(lambda home: suggest(Visit(home, request, lambda _: None), name, focused))
+        job = self.storage.run(lambda home: suggest(Invocation(home, request, lambda _: None), name, focused))
         try:
             found = await asyncio.wait_for(job, _SUGGEST_WITHIN)
         except (Refusal, TimeoutError):
@@ -107,13 +107,13 @@ class Bot(discord.Client):
         """The reply, and whether the command was carried out."""
         request, data = _request(interaction), _data(interaction)
 
-        def handle(visit: Visit) -> Reply:
+        def handle(invocation: Invocation) -> Reply:
             if "custom_id" in data:
-                return commands.press(visit, data["custom_id"])
-            return commands.run(visit, _command(interaction)[0])
+                return catalogue.press(invocation, data["custom_id"])
+            return catalogue.run(invocation, _command(interaction)[0])
 
         try:
-            return await self.storage.run(lambda home: handle(Visit(home, request, announce))), True
+            return await self.storage.run(lambda home: handle(Invocation(home, request, announce))), True
         except StorageError as error:
             # Its message names the host's files, which are no business of the players'.
             log.warning("%s", error)
@@ -153,7 +153,7 @@ def _command(interaction: discord.Interaction) -> tuple[str, list[dict[str, Any]
     """Its full name and its options."""
     data = _data(interaction)
     name, options = data.get("name", ""), data.get("options", [])
-    if options and options[0]["type"] == commands.SUBCOMMAND:
+    if options and options[0]["type"] == catalogue.SUBCOMMAND:
         return f"{name} {options[0]['name']}", options[0].get("options", [])
     return name, options
 
@@ -163,7 +163,7 @@ def _request(interaction: discord.Interaction) -> Request:
 
     def value(option: dict[str, Any]) -> Any:
         # While a command is being typed, Discord resolves nobody.
-        if option["type"] != commands.USER or not (user := resolved.get("users", {}).get(option["value"])):
+        if option["type"] != catalogue.USER or not (user := resolved.get("users", {}).get(option["value"])):
             return option["value"]
         nickname = resolved.get("members", {}).get(user["id"], {}).get("nick")
         return Person(int(user["id"]), nickname or user.get("global_name") or user["username"])

@@ -15,13 +15,13 @@ from functools import partial
 import discord
 from msgspec.structs import replace
 
-from onepage.bot.mail import Batch, Letter, edits, next_batch
-from onepage.bot.markup import Message, plain
+from onepage.bot.delivery import Batch, Letter, edits, next_batch
+from onepage.bot.messages.markup import Message, plain
 from onepage.bot.records import CHANNEL, Post, Records
 from onepage.bot.responder import FAILURES, Responder, arguments
 from onepage.bot.storage import Storage
-from onepage.errors import Refusal
 from onepage.table import Home
+from onepage.text.refusals import Refusal
 
 POLL = 0.25
 RETRY = 30.0

@@ -2,10 +2,10 @@
 
 from msgspec import Struct
 
-from onepage import names, typed
-from onepage.campaign.state import GM, WATCHER, Seat
-from onepage.limits import NAME
+from onepage.engine.state import GM, WATCHER, Seat
 from onepage.table import Home, Table
+from onepage.text import clean, names
+from onepage.text.limits import NAME
 
 CHANNEL = 0
 """Among the readers of an entry, the table's channel. Any other reader is a person's id."""
@@ -29,9 +29,9 @@ class Post(Struct, frozen=True):
 
 class Records:
     def __init__(self, home: Home) -> None:
-        self.links = home.shelf("discord-links", Link)
-        self._seats = home.shelf("discord-seats", dict[int, str])
-        self._posts = home.shelf("discord-posts", dict[int, Post | None])
+        self.links = home.key_values("discord-links", Link)
+        self._seats = home.key_values("discord-seats", dict[int, str])
+        self._posts = home.key_values("discord-posts", dict[int, Post | None])
         self._home = home
 
     def table_in(self, *channels: int | None) -> Table | None:
@@ -50,7 +50,7 @@ class Records:
         """Their seat, which is a new one if they had none."""
         with self._home.writing():
             if (seat := self.seat(table, person)) == WATCHER:
-                seat = table.add_player(typed.name(name[:NAME]) if names.fold(name) else "Player")
+                seat = table.add_player(clean.name(name[:NAME]) if names.fold(name) else "Player")
                 self.sit(table, person, seat)
         return seat
 

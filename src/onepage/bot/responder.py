@@ -7,7 +7,7 @@ from typing import Any
 import aiohttp
 import discord
 
-from onepage.bot.markup import Message
+from onepage.bot.messages.markup import Message
 from onepage.bot.records import Post
 
 DEFER_AFTER = 1.5

@@ -4,18 +4,19 @@ from collections.abc import Sequence
 
 import click
 
-from onepage import typed
-from onepage.campaign.actions import Action
 from onepage.cli import lines
 from onepage.cli.session import Session
-from onepage.phrases import fields, verbs
-from onepage.table import Done, Loose, Table
+from onepage.engine.actions import Action
+from onepage.input import verbs
+from onepage.present import fields
+from onepage.table import Done, Table, UnsavedTable
+from onepage.text import clean
 
 Dice = list[int] | None
 
 
 def _faces(ctx: click.Context, _: click.Parameter, given: tuple[str, ...]) -> Dice:
-    return typed.faces(",".join(given)) if given and not ctx.resilient_parsing else None
+    return clean.faces(",".join(given)) if given and not ctx.resilient_parsing else None
 
 
 real_dice = click.option(
@@ -30,7 +31,7 @@ def act(session: Session, verb: str, words: Sequence[str], flags: verbs.Flags | 
     perform(session, table, verbs.parse(verb, words, table.view(), flags), dice)
 
 
-def perform(session: Session, table: Table | Loose, action: Action, dice: Dice = None) -> Done:
+def perform(session: Session, table: Table | UnsavedTable, action: Action, dice: Dice = None) -> Done:
     done = table.do(action, dice=dice)
     entry = done.entry
     assert entry, "nothing is secret from the GM"

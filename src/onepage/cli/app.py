@@ -8,10 +8,10 @@ from importlib import import_module
 
 import click
 
-from onepage import names
 from onepage.cli.declaring import shared_options
 from onepage.cli.session import Session
-from onepage.errors import Refusal
+from onepage.text import english, names
+from onepage.text.refusals import Refusal
 
 # Each command's module is imported only when it runs, because a player waits for start-up on every roll.
 SECTIONS = {
@@ -22,7 +22,7 @@ SECTIONS = {
     "The log": dict.fromkeys(("log", "note", "reveal", "undo", "redo"), "log"),
     "The table": {"rules": "rules", "option": "tables", "backup": "backup"},
     "Elsewhere": {"print": "printing", "export": "files", "import": "files", "bot": "bot"},
-    "Help": dict.fromkeys(("help", "completion"), "guidance"),
+    "Help": dict.fromkeys(("help", "completion"), "help"),
 }
 MODULES = {name: module for section in SECTIONS.values() for name, module in section.items()}
 _IN_DISCORD = {"odds": "roll --odds, or check --odds", "sheet": "show", "party": "show", "recap": "log"}
@@ -38,7 +38,7 @@ class _Commands(click.Group):
         name = cmd_name.lower()
         if name not in MODULES:
             return None
-        found = vars(import_module(f"onepage.cli.{MODULES[name]}")).values()
+        found = vars(import_module(f"onepage.cli.commands.{MODULES[name]}")).values()
         return next(each for each in found if isinstance(each, click.Command) and each.name == name)
 
     def resolve_command(
@@ -49,7 +49,7 @@ class _Commands(click.Group):
             hint = f"Did you mean {close}?" if close else f"{ctx.obj.prefix}help lists them."
             if equal := _IN_DISCORD.get(args[0].lower()):
                 hint = f"Here that is {equal}."
-            raise Refusal(f"There is no command called {names.quote(args[0])}. {hint}")
+            raise Refusal(f"There is no command called {english.quote(args[0])}. {hint}")
         if args[0].lower() in _NEVER_RETURN and ctx.obj and ctx.obj.at_prompt and _AT_ONCE.isdisjoint(args):
             raise Refusal(f"{args[0]} does not run inside play. Run it in a terminal of its own.")
         return super().resolve_command(ctx, args)
@@ -79,7 +79,7 @@ def app(ctx: click.Context, version: bool) -> None:
         ctx.obj.reply(lambda: {"version": number}, lambda: [f"onepage {number}"])
         ctx.exit()
     if ctx.invoked_subcommand is None:
-        from onepage.cli.guidance import what_next
+        from onepage.cli.commands.help import what_next
 
         what_next(ctx.obj)
 

@@ -7,8 +7,8 @@ from typing import Any
 import click
 from click.shell_completion import CompletionItem
 
-from onepage import names, typed
 from onepage.cli.session import Session
+from onepage.text import clean, names
 
 _LONG_OPTION = re.compile(r"(--|—|–)([^\W\d][\w-]+)(=.*)?", re.DOTALL)
 
@@ -38,7 +38,7 @@ def shared_options() -> list[click.Parameter]:
 
 
 def tables(ctx: click.Context, _: click.Parameter, typing: str) -> list[CompletionItem]:
-    from onepage.cli.guidance import offered
+    from onepage.cli.commands.help import offered
 
     found = ctx.ensure_object(Session).home.tables()
     return offered(table.name for table in found if names.fold(table.name).startswith(names.fold(typing)))
@@ -48,7 +48,7 @@ def _dice_rejoined(args: Sequence[str]) -> list[str]:
     """`--dice 3, 4, 5` as `--dice 3,4,5`."""
     joined: list[str] = []
     for word in args:
-        if joined[-2:-1] == ["--dice"] and joined[-1].endswith(",") and typed.is_number(word.rstrip(",")):
+        if joined[-2:-1] == ["--dice"] and joined[-1].endswith(",") and clean.is_number(word.rstrip(",")):
             joined[-1] += word
         else:
             joined.append(word)
@@ -93,7 +93,7 @@ def words(metavar: str, *, required: bool = True) -> Callable[[Callable[..., Any
     """A command's words, with shell completion."""
 
     def complete(ctx: click.Context, _: click.Parameter, typing: str) -> list[CompletionItem]:
-        from onepage.cli.guidance import offered, suggestions
+        from onepage.cli.commands.help import offered, suggestions
 
         typed_so_far: Sequence[str] = ctx.params.get("words") or ()
         return offered(suggestions(ctx.ensure_object(Session), ctx.command.name or "", typed_so_far, typing))

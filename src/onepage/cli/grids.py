@@ -8,18 +8,19 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from onepage import typed
-from onepage.campaign.views import SheetView, TableView
 from onepage.cli import lines
 from onepage.cli.session import Session
-from onepage.phrases import wording
-from onepage.rules.sheet import Cell, Meter
+from onepage.engine.views import SheetView, TableView
+from onepage.game.meter import Meter
+from onepage.game.sheet import Cell
+from onepage.present import wording
+from onepage.text import clean
 
 _WIDEST_SHEET = 78
 
 
 def _text(text: str, style: str = "") -> Text:
-    return Text(typed.harmless(text), style)
+    return Text(clean.harmless(text), style)
 
 
 def _rendered(session: Session, parts: Iterable[RenderableType], width: int) -> list[str]:

@@ -9,15 +9,16 @@ from prompt_toolkit.application import get_app
 from prompt_toolkit.completion import WordCompleter
 from prompt_toolkit.formatted_text import FormattedText
 
-from onepage import names, randomness, typed
-from onepage.campaign.actions import Create
-from onepage.campaign.views import TableView
-from onepage.errors import Refusal
-from onepage.phrases.pairs import plain_pairs
-from onepage.phrases.words import split
-from onepage.rules.character import Character, Values
-from onepage.rules.kind import Box, Slot
-from onepage.rules.values import fill, overspent
+from onepage.engine.actions import Create
+from onepage.engine.views import TableView
+from onepage.game.character import Character, Values
+from onepage.game.kind import Box, Slot
+from onepage.game.values import fill, overspent
+from onepage.input.pairs import plain_pairs
+from onepage.input.words import split
+from onepage.system import randomness
+from onepage.text import clean, english, names
+from onepage.text.refusals import Refusal
 
 
 class _Interview:
@@ -52,7 +53,7 @@ class _Interview:
             try:
                 self.draft(more := read(answer))
             except Refusal as refusal:
-                click.echo(f"  {typed.harmless(str(refusal))}")
+                click.echo(f"  {clean.harmless(str(refusal))}")
             else:
                 self.values += more
                 return True
@@ -71,7 +72,7 @@ class _Interview:
                 self.box(box, usual=str(character.stats[box.key]))
             elif (left := budget - self.game.spent(character)) > 0 or self.force:
                 usual = str(max(left, 0)) if box is boxes[-1] else "0"
-                self.box(box, f"{box.label} ({typed.counted(left, 'point')} left)", usual)
+                self.box(box, f"{box.label} ({english.counted(left, 'point')} left)", usual)
         if not boxes:
             self.ask("Its numbers", "as in might=12 cunning=8", lambda answer: plain_pairs(split(answer)))
 
@@ -89,7 +90,7 @@ class _Interview:
 def _scored(slot: Slot, answer: str) -> tuple[str, str]:
     """'Hunting' has its bonus rolled; 'Hunting +4' and 'Hunting=4' give it."""
     name, _, bonus = answer.replace("=", " ").rpartition(" ")
-    return (f"{slot.key}.{name}", bonus) if name and typed.is_number(bonus) else (f"{slot.key}.{answer}", "")
+    return (f"{slot.key}.{name}", bonus) if name and clean.is_number(bonus) else (f"{slot.key}.{answer}", "")
 
 
 def interview(view: TableView, action: Create) -> Create:

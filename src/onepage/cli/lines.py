@@ -8,11 +8,11 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from onepage.campaign.views import EntryView
 from onepage.cli.session import Session
-from onepage.phrases import wording
-from onepage.rules.check import Result
-from onepage.rules.odds import Chance, Chances, percent
+from onepage.engine.views import EntryView
+from onepage.game.check import Result
+from onepage.game.odds import Chance, Chances, percent
+from onepage.present import wording
 from onepage.table import Done
 
 if TYPE_CHECKING:
@@ -112,7 +112,7 @@ def of_chances(session: Session, chances: Chances) -> Iterator[str]:
 
 
 def of_distribution(session: Session, odds: "Distribution") -> Iterator[str]:
-    from onepage import histogram
+    from onepage.present import histogram
 
     found = histogram.of(odds, most=30)
     yield from paragraph(session, f"{found.expression}: {found.span}, mean {found.mean}")

@@ -11,14 +11,14 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.formatted_text import FormattedText
 from prompt_toolkit.history import FileHistory, InMemoryHistory
 
-from onepage import names
 from onepage.cli import lines
 from onepage.cli.app import MODULES, app
-from onepage.cli.guidance import suggestions, what_next
+from onepage.cli.commands.help import suggestions, what_next
 from onepage.cli.session import Session
-from onepage.errors import Refusal
-from onepage.phrases.words import as_word, split
+from onepage.input.words import as_word, split
 from onepage.table import GAMES
+from onepage.text import names
+from onepage.text.refusals import Refusal
 
 
 class Words(Completer):

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from onepage.cli.session import Session
-from onepage.errors import Refusal
+from onepage.text.refusals import Refusal
 
 
 def file_name(title: str, suffix: str) -> str:

@@ -9,9 +9,9 @@ from typing import Any
 
 import click
 
-from onepage import names, typed
-from onepage.errors import Refusal
 from onepage.table import GAMES, Home, Table
+from onepage.text import clean, english
+from onepage.text.refusals import Refusal
 
 
 class Session:
@@ -47,7 +47,9 @@ class Session:
         if table := self.maybe_table():
             return table
         if tables := self.home.tables():
-            raise Refusal(f"No table is current. Choose {names.listed(t.name for t in tables)}: {self.prefix}use NAME")
+            raise Refusal(
+                f"No table is current. Choose {english.listed(t.name for t in tables)}: {self.prefix}use NAME"
+            )
         raise Refusal(self.no_table_yet)
 
     def use(self, table: Table) -> None:
@@ -62,11 +64,11 @@ class Session:
             click.echo(text, color=self.colour)
 
     def refuse(self, message: str) -> int:
-        message = typed.harmless(message)
+        message = clean.harmless(message)
         click.echo(json.dumps({"error": message}) if self.json else message, err=not self.json)
         return 2
 
     def style(self, text: str, **look: Any) -> str:
         """Text that is safe to print, whoever wrote it, and styled where that is wanted."""
-        text = typed.harmless(text)
+        text = clean.harmless(text)
         return click.style(text, **look) if self.colour and look else text

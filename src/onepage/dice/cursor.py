@@ -2,8 +2,8 @@
 
 import re
 
-from onepage import limits
-from onepage.errors import Refusal
+from onepage.text import limits
+from onepage.text.refusals import Refusal
 
 # One character for one, so that a place in the folded text is the same place in what was typed.
 _FOLDED = {

@@ -2,10 +2,10 @@
 
 import re
 
-from onepage import limits
 from onepage.dice.cursor import Cursor
 from onepage.dice.labels import AS_LABEL
 from onepage.dice.tree import Dice, Faces, Keeps, among, kept
+from onepage.text import limits
 
 _SIGN = r"[<>=]=?|[≤≥]"
 WORD_END = r"(?=(?:[kd][hl]){0,3}(?:r[or]|min?|max?|xd?)?(?![^\W\d]))"

@@ -3,12 +3,12 @@
 import re
 from functools import lru_cache
 
-from onepage import limits
 from onepage.dice import labels
 from onepage.dice.cursor import Cursor
 from onepage.dice.modifiers import WORD_END, modified
 from onepage.dice.tree import Chain, Dice, Expression, Marked, Negative, Node
-from onepage.errors import Refusal
+from onepage.text import limits
+from onepage.text.refusals import Refusal
 
 _DICE = rf"(?:(?P<count>\d+)\s*)?d\s*(?:(?P<sides>\d+)|(?P<special>%|f{WORD_END}))"
 _OPERAND = re.compile(rf"\s*(?P<sign>[-+]?)\s*(?:{_DICE}|(?P<number>\d+)|\()")

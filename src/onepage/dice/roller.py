@@ -2,12 +2,12 @@
 
 from itertools import islice
 
-from onepage import limits
 from onepage.dice.parser import parse
 from onepage.dice.sources import Source
 from onepage.dice.throwing import Group, Shown
 from onepage.dice.tree import Chain, Dice, Expression, Negative, Node, bounded, kept, written
-from onepage.errors import Refusal
+from onepage.text import limits
+from onepage.text.refusals import Refusal
 
 __all__ = ["Roll", "Shown", "roll"]
 

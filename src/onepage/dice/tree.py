@@ -2,8 +2,8 @@
 
 from typing import NamedTuple, TypeAlias
 
-from onepage import limits
-from onepage.errors import Refusal
+from onepage.text import limits
+from onepage.text.refusals import Refusal
 
 Faces: TypeAlias = tuple[range, ...]
 """A set of faces, as ranges that may overlap."""

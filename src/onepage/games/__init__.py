@@ -1,9 +1,9 @@
 """The games that a table can play. A new one is a folder beside these and a line in `GAMES`."""
 
-from onepage import names
+from onepage.game.game import Game
 from onepage.games.abc import Abc
 from onepage.games.pool import Pool
-from onepage.rules.game import Game
+from onepage.text import names
 
 GAMES: dict[str, Game] = {game.key: game for game in (Abc(), Pool())}
 

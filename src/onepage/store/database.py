@@ -10,8 +10,8 @@ from typing import Any
 
 import msgspec
 
-from onepage.errors import StorageError
 from onepage.store.schema import APPLICATION_ID, MIGRATIONS
+from onepage.text.refusals import StorageError
 
 _WAIT_SECONDS = 30
 _RESTORE = "To restore a backup: stop onepage, move this file and any {path.name}-journal away, and copy the backup in."

@@ -5,10 +5,10 @@ from typing import Any
 
 import msgspec
 
-from onepage.campaign.actions import Ref
-from onepage.campaign.changes import written
-from onepage.campaign.entries import REVERSALS, Entry, Logged, Mark
-from onepage.campaign.state import MARK
+from onepage.engine.actions import Ref
+from onepage.engine.changes import written
+from onepage.engine.entries import REVERSALS, Entry, Logged, Mark
+from onepage.engine.state import MARK
 from onepage.store.database import Database
 
 _ENTRY, _MARK = msgspec.json.Decoder(Entry), msgspec.json.Decoder(Mark)

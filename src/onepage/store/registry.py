@@ -4,7 +4,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 import msgspec
 
-from onepage.campaign.state import Seat
+from onepage.engine.state import Seat
 from onepage.store.database import Database
 from onepage.store.log import to_json
 
@@ -59,7 +59,7 @@ class Registry:
         return next(iter(self._database.rows("SELECT tbl, holder FROM tokens WHERE token = ?", token)), None)
 
 
-class Shelf(Generic[T]):
+class KeyValueStore(Generic[T]):
     """Records of one type, by key, that a front end keeps for itself. No export holds them."""
 
     def __init__(self, database: Database, name: str, type: type[T]) -> None:

@@ -9,21 +9,22 @@ from typing import Literal, TypeVar
 
 from msgspec import Struct
 
-from onepage import names, typed
-from onepage.campaign.state import GM, WATCHER, Seat
-from onepage.errors import Refusal, StorageError, Unknown
+from onepage.engine.state import GM, WATCHER, Seat
 from onepage.games import GAMES, find_game
 from onepage.store.database import Database
-from onepage.store.registry import Registry, Shelf, TableRow
-from onepage.table.stamps import new_id, now
+from onepage.store.registry import KeyValueStore, Registry, TableRow
+from onepage.system.clock import now
+from onepage.system.ids import new_id
 from onepage.table.stored import JOIN, WATCH, Table, issue_token
+from onepage.text import clean, english, names
+from onepage.text.refusals import Refusal, StorageError, Unknown
 
 T = TypeVar("T")
 FILE = "onepage.db"
 _DRAFT_SECONDS = 24 * 3600
 
 
-class Pass(Struct, frozen=True):
+class Access(Struct, frozen=True):
     """What a token opens. The host has no table, and someone who may only join sees what a watcher sees."""
 
     role: Literal["host", "join", "seat"]
@@ -44,7 +45,7 @@ class Home:
         self.path = (default_folder() if folder is None else Path(folder)) / FILE
         self._database = Database(self.path)
         self._registry = Registry(self._database)
-        self._settings = self.shelf("settings", str)
+        self._settings = self.key_values("settings", str)
 
     def close(self) -> None:
         self._database.close()
@@ -58,7 +59,7 @@ class Home:
 
         A name that is taken gets a number. What a killed process leaves behind is cleared by a build a day later.
         """
-        drafts, id = self.shelf("drafts", float), new_id()
+        drafts, id = self.key_values("drafts", float), new_id()
         for left, begun in drafts.items():
             if begun < time.time() - _DRAFT_SECONDS:
                 self._discard(left)
@@ -79,10 +80,10 @@ class Home:
         with self.writing():
             if self._registry.table(draft) is None:
                 self._registry.erase(draft)
-            self.shelf("drafts", float).remove(draft)
+            self.key_values("drafts", float).remove(draft)
 
     def _register(self, id: str, name: str, game: str, rename: bool) -> Table:
-        name, key = typed.name(name, "A table's name"), find_game(game).key
+        name, key = clean.name(name, "A table's name"), find_game(game).key
         with self.writing():
             taken = {names.fold(row.name): row.name for row in self._registry.tables()}
             if names.fold(name) in taken and not rename:
@@ -99,7 +100,7 @@ class Home:
         """A table by its id, or its name as typed."""
         rows = self._rows()
         if not rows:
-            raise Unknown(f"There is no table called {names.quote(name)}, nor any other yet.")
+            raise Unknown(f"There is no table called {english.quote(name)}, nor any other yet.")
         row = next((row for row in rows if row.id == name), None)
         return Table(self._database, row or names.find(name, [(row.name, row) for row in rows], "table"))
 
@@ -132,21 +133,21 @@ class Home:
     def host_token(self, *, renew: bool = False) -> str:
         return issue_token(self._database, "", "host", renew)
 
-    def admit(self, token: str) -> Pass | None:
+    def admit(self, token: str) -> Access | None:
         with self._database.transaction():
             if not token.isascii() or (found := self._registry.holder(token)) is None:
                 return None
             id, holder = found
             if not id:
-                return Pass("host")
+                return Access("host")
             table = self.get(id)
             if holder == JOIN:
-                return Pass("join", table)
+                return Access("join", table)
             seat = {GM.id: GM, WATCH: WATCHER}.get(holder) or self._registry.players(id).get(holder)
-            return Pass("seat", table, seat) if seat else None
+            return Access("seat", table, seat) if seat else None
 
-    def shelf(self, name: str, type: type[T]) -> Shelf[T]:
-        return Shelf(self._database, name, type)
+    def key_values(self, name: str, type: type[T]) -> KeyValueStore[T]:
+        return KeyValueStore(self._database, name, type)
 
     def writing(self) -> AbstractContextManager[None]:
         """Makes every write inside it, to any table or shelf, happen together or not at all."""

@@ -6,10 +6,10 @@ import time
 
 from msgspec import Struct
 
-from onepage.campaign.state import Seat
-from onepage.errors import Refusal
+from onepage.engine.state import Seat
 from onepage.table.home import Home
 from onepage.table.stored import Table
+from onepage.text.refusals import Refusal
 
 MINUTES = 30
 """How long a code lasts."""
@@ -27,7 +27,7 @@ class _Code(Struct, frozen=True):
 def new_code(home: Home, table: Table) -> str:
     """A code that makes whoever types it the table's GM in a chat. It ends the table's earlier code."""
     code, now = "".join(secrets.choice(_ALPHABET) for _ in range(_LENGTH)), int(time.time())
-    shelf = home.shelf(_SHELF, _Code)
+    shelf = home.key_values(_SHELF, _Code)
     with home.writing():
         for old, issued in shelf.items():
             if issued.table == table.id or issued.expires <= now:
@@ -38,7 +38,7 @@ def new_code(home: Home, table: Table) -> str:
 
 def redeem(home: Home, code: str) -> Table:
     """Use a code up. Letter case, spaces and punctuation do not matter."""
-    key, shelf = re.sub("[^A-Z0-9]", "", code.upper()), home.shelf(_SHELF, _Code)
+    key, shelf = re.sub("[^A-Z0-9]", "", code.upper()), home.key_values(_SHELF, _Code)
     with home.writing():
         issued = shelf.get(key)
         table = home.get(issued.table) if issued and time.time() < issued.expires else None
@@ -53,5 +53,5 @@ def redeem(home: Home, code: str) -> Table:
 
 def seat_url(home: Home, table: Table, seat: Seat) -> str | None:
     """The seat's private link, at the address where `serve` last ran. None if it never has."""
-    base = home.shelf("settings", str).get("url")
+    base = home.key_values("settings", str).get("url")
     return f"{base.rstrip('/')}/t/{table.token(seat.id)}" if base else None

@@ -7,27 +7,29 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 from msgspec.structs import replace
 
-from onepage import limits, names, randomness, typed
-from onepage.campaign import actions, advice
-from onepage.campaign.amendments import as_rolled, to_amend
-from onepage.campaign.decide import decide
-from onepage.campaign.entries import Entry, Logged, Mark
-from onepage.campaign.state import GM, Seat, State
-from onepage.campaign.turn import Turn
-from onepage.campaign.views import EntryView, SheetView, TableView, entry_view, sheet_views, table_view
 from onepage.dice.sources import given
-from onepage.errors import Forbidden, Refusal
+from onepage.engine import actions, previews
+from onepage.engine.amendments import as_rolled, to_amend
+from onepage.engine.decide import decide
+from onepage.engine.entries import Entry, Logged, Mark
+from onepage.engine.state import GM, Seat, State
+from onepage.engine.turn import Turn
+from onepage.engine.views import EntryView, SheetView, TableView, entry_view, sheet_views, table_view
+from onepage.game.odds import Chances, chances
 from onepage.games import find_game
-from onepage.rules.odds import Chances, chances
 from onepage.store.database import Database
 from onepage.store.log import Log
 from onepage.store.registry import Registry, TableRow
-from onepage.table.stamps import new_id, new_token, now
+from onepage.system import randomness
+from onepage.system.clock import now
+from onepage.system.ids import new_id, new_token
+from onepage.text import clean, limits, names
+from onepage.text.refusals import Forbidden, Refusal
 
 if TYPE_CHECKING:
     from random import Random
 
-    from onepage.campaign.luck import Luck
+    from onepage.engine.luck import Luck
 
 JOIN, WATCH = "join", "watch"
 RECEIPT = "Done in secret. Only the GM sees it."
@@ -76,23 +78,23 @@ class Table:
             self._log.append([entry], request)
         return Done.of(Logged(entry, Mark()), turn.state, seat, turn.warnings)
 
-    def preview(self, action: advice.Previewed, seat: Seat = GM) -> Chances:
+    def preview(self, action: previews.Previewed, seat: Seat = GM) -> Chances:
         """`dice` lists those that this seat would give as real dice."""
         with self._turn(seat) as turn:
-            checks = advice.checks_of(turn, action)
+            checks = previews.checks_of(turn, action)
         # Counting a huge pool takes a while, and writers wait for as long as a read is open.
         found = chances(self.game, checks)
         gives_only_own = isinstance(action, actions.Answer) and not seat.is_gm
         return replace(found, dice=found.dice[: checks[0].count]) if gives_only_own else found
 
     def preview_call(self, action: actions.Ask, seat: Seat = GM) -> dict[str, Chances]:
-        return advice.of_call(self._glance(seat), action)
+        return previews.of_call(self._glance(seat), action)
 
-    def ladder(self, action: actions.Check, seat: Seat = GM) -> list[advice.Rung]:
-        return advice.ladder(self._glance(seat), action)
+    def ladder(self, action: actions.Check, seat: Seat = GM) -> list[previews.Rung]:
+        return previews.ladder(self._glance(seat), action)
 
-    def choices(self, who: str, seat: Seat = GM) -> list[advice.Choice]:
-        return advice.choices(self._glance(seat), who)
+    def choices(self, who: str, seat: Seat = GM) -> list[previews.Choice]:
+        return previews.choices(self._glance(seat), who)
 
     def view(self, seat: Seat = GM) -> TableView:
         with self._database.transaction():
@@ -130,7 +132,7 @@ class Table:
     ) -> list[EntryView]:
         """What the seat may see, oldest first: the first `limit` past `after`, or else the last `limit`, or all.
 
-        Here a number is accepted for any seat, so that a server can keep its place. Pass none on from a player.
+        Here a number is accepted for any seat, so that a server can keep its place. Access none on from a player.
         Likewise `numbered` adds the GM's numbers to any seat's entries, and is not for showing to players.
         """
         with self._turn(seat) as turn:
@@ -140,7 +142,7 @@ class Table:
         return [replace(view, number=number) if numbered else view for number, view in views if view]
 
     def luck(self, seat: Seat = GM) -> list["Luck"]:
-        from onepage.campaign.luck import luck
+        from onepage.engine.luck import luck
 
         with self._database.transaction():
             state = self._state(seat)
@@ -175,7 +177,7 @@ class Table:
 
     def add_player(self, name: str) -> Seat:
         """A new seat. A name that is taken gets a number."""
-        name = typed.name(name)
+        name = clean.name(name)
         with self._database.transaction(write=True):
             taken = [(seat.name, seat) for seat in (GM, *self.players())]
             if len(taken) > limits.SEATS:

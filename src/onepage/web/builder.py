@@ -5,19 +5,19 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from onepage.campaign import actions
-from onepage.campaign.state import WATCHER
-from onepage.campaign.views import TableView
-from onepage.errors import Refusal
-from onepage.phrases.words import sheet_named
-from onepage.rules.character import Character, Values
-from onepage.rules.game import Game
-from onepage.rules.kind import Kind
-from onepage.rules.sheet import lay_out
-from onepage.rules.values import REMOVE, values_of
-from onepage.table import Loose
+from onepage.engine import actions
+from onepage.engine.state import WATCHER
+from onepage.engine.views import TableView
+from onepage.game.character import Character, Values
+from onepage.game.game import Game
+from onepage.game.kind import Kind
+from onepage.game.sheet import lay_out
+from onepage.game.values import REMOVE, values_of
+from onepage.input.words import sheet_named
+from onepage.table import UnsavedTable
 from onepage.table.invention import SETTINGS, invent
-from onepage.web.visit import Form, Visit
+from onepage.text.refusals import Refusal
+from onepage.web.visitor import Form, Visitor
 
 _PLAIN_STAT = "Skill"
 
@@ -90,8 +90,8 @@ def extra_of(form: Form, game: Game) -> actions.Create:
     return actions.Create(form["name"], values, kind.key, form.on("hidden"))
 
 
-def builder_panel(visit: Visit, form: Form) -> dict[str, Any]:
-    view = visit.table_to_join.view(WATCHER) if visit.role == "join" else visit.table.view(visit.seat)
+def builder_panel(visitor: Visitor, form: Form) -> dict[str, Any]:
+    view = visitor.table_to_join.view(WATCHER) if visitor.role == "join" else visitor.table.view(visitor.seat)
     game, who = view.game, form["who"]
     if who:
         character = sheet_named(who, view).character
@@ -121,4 +121,4 @@ def _evenly_spread(view: TableView, kind: Kind) -> Character:
 def _invented(view: TableView, form: Form) -> Character:
     """The page sends only the fields that were set by hand, and those are kept."""
     create = invent(view, create_of(form, view.game), setting=form["setting"])
-    return Loose(view.game, options=view.options).do(create).sheets[0].character
+    return UnsavedTable(view.game, options=view.options).do(create).sheets[0].character

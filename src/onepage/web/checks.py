@@ -6,14 +6,14 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from onepage import names, typed
-from onepage.campaign import actions
-from onepage.campaign.views import SheetView, TableView
-from onepage.errors import Refusal, Unknown
-from onepage.rules.check import Attempt
-from onepage.rules.sheet import Listed
+from onepage.engine import actions
+from onepage.engine.views import SheetView, TableView
+from onepage.game.check import Attempt
+from onepage.game.sheet import Listed
+from onepage.text import clean, names
+from onepage.text.refusals import Refusal, Unknown
 from onepage.web.markup import across
-from onepage.web.visit import Form, Visit
+from onepage.web.visitor import Form, Visitor
 
 BARE = "number"
 """In place of a sheet's id: the side is only a stat's value."""
@@ -33,7 +33,7 @@ def attempt_of(form: Form) -> Attempt:
     return Attempt(
         "" if bare else form["who"],
         () if bare else form.all("stat"),
-        tuple(typed.number(value, "A stat") for value in form.all("value")) if bare else (),
+        tuple(clean.number(value, "A stat") for value in form.all("value")) if bare else (),
         () if bare else form.all("trait"),
         "" if bare else form["condition"],
         form.number("modifier", "A modifier"),
@@ -61,8 +61,8 @@ def answer_of(form: Form) -> actions.Answer:
     return actions.Answer(form["who"], form["call"], form.all("trait"), form["say"])
 
 
-def check_panel(visit: Visit, form: Form) -> dict[str, Any]:
-    table, seat, entry = visit.table, visit.seat, form["entry"]
+def check_panel(visitor: Visitor, form: Form) -> dict[str, Any]:
+    table, seat, entry = visitor.table, visitor.seat, form["entry"]
     view = table.view_as_rolled(entry, seat) if entry else table.view(seat)
     check = table.entry(entry, seat).action if entry and not form["who"] else check_of(form)
     if not isinstance(check, actions.Check):
@@ -72,7 +72,7 @@ def check_panel(visit: Visit, form: Form) -> dict[str, Any]:
     check = replace(check, first=first.attempt, against=against and against.attempt)
     context = {"view": view, "first": first, "against": against, "entry": entry, "BARE": BARE}
     try:
-        return context | _NO_ODDS | _odds(visit, check, form)
+        return context | _NO_ODDS | _odds(visitor, check, form)
     except Refusal as refusal:
         return context | _NO_ODDS | {"problem": str(refusal)}
 
@@ -80,8 +80,8 @@ def check_panel(visit: Visit, form: Form) -> dict[str, Any]:
 _NO_ODDS: dict[str, Any] = {"chances": None, "party": (), "ladder": (), "problem": ""}
 
 
-def _odds(visit: Visit, check: actions.Check, form: Form) -> dict[str, Any]:
-    table, seat = visit.table, visit.seat
+def _odds(visitor: Visitor, check: actions.Check, form: Form) -> dict[str, Any]:
+    table, seat = visitor.table, visitor.seat
     if not all(map(_is_whole, check.sides)):
         return {"problem": f"Choose {'their' if _is_whole(check.first) else 'a'} stat to see the odds."}
     if form["entry"]:
@@ -126,8 +126,8 @@ def _fitted(attempt: Attempt, sheets: Sequence[SheetView]) -> Attempt:
     return replace(attempt, stats=stats, traits=traits, condition=condition)
 
 
-def answer_panel(visit: Visit, form: Form) -> dict[str, Any]:
-    view, answer = visit.table.view(visit.seat), answer_of(form)
+def answer_panel(visitor: Visitor, form: Form) -> dict[str, Any]:
+    view, answer = visitor.table.view(visitor.seat), answer_of(form)
     waiting = ((call, asked) for call in view.calls if call.id == answer.call for asked in call.waiting)
     call, asked = next((pair for pair in waiting if pair[1].sheet == answer.who), (None, None))
     if call is None or asked is None:
@@ -136,6 +136,6 @@ def answer_panel(visit: Visit, form: Form) -> dict[str, Any]:
     traits = [trait for trait in _side(view, Attempt(asked.sheet)).traits if trait.name not in named]
     context = {"view": view, "call": call, "asked": asked, "traits": traits, "named": named}
     try:
-        return context | _NO_ODDS | {"chances": visit.table.preview(answer, visit.seat)}
+        return context | _NO_ODDS | {"chances": visitor.table.preview(answer, visitor.seat)}
     except Refusal as refusal:
         return context | _NO_ODDS | {"problem": str(refusal)}

@@ -10,13 +10,12 @@ from typing import Any
 from msgspec import Struct
 from msgspec.json import encode
 
-from onepage import demo
-from onepage.campaign.views import EntryView, SheetView, TableView
-from onepage.errors import Unknown
-from onepage.rules.odds import percent
-from onepage.table import JOIN
+from onepage.engine.views import EntryView, SheetView, TableView
+from onepage.game.odds import percent
+from onepage.table import JOIN, lessons
+from onepage.text.refusals import Unknown
 from onepage.web.markup import macros
-from onepage.web.visit import Visit
+from onepage.web.visitor import Visitor
 
 PAGE = 30
 """Entries of the log that are sent at a time."""
@@ -34,22 +33,22 @@ class Board(Struct, frozen=True):
     view: TableView
     invitation: str = ""
     shared: bool = False
-    lesson: demo.Progress | None = None
+    lesson: lessons.Progress | None = None
     chance: str = ""
     """Of the lesson's next step, if that is a check."""
 
 
-def log_page(visit: Visit, before: str | None = None) -> LogPage:
-    entries = visit.table.log(visit.seat, before=before, limit=PAGE + 1)[::-1]
+def log_page(visitor: Visitor, before: str | None = None) -> LogPage:
+    entries = visitor.table.log(visitor.seat, before=before, limit=PAGE + 1)[::-1]
     return LogPage(entries[:PAGE], len(entries) > PAGE)
 
 
-def board_of(visit: Visit, view: TableView) -> Board:
-    if not visit.seat.is_gm:
+def board_of(visitor: Visitor, view: TableView) -> Board:
+    if not visitor.seat.is_gm:
         return Board(view)
-    site, table = visit.site, visit.table
-    lesson = demo.progress(site.home, table)
-    odds = lesson and lesson.upcoming and demo.chances(table, lesson.upcoming)
+    site, table = visitor.site, visitor.table
+    lesson = lessons.progress(site.home, table)
+    odds = lesson and lesson.upcoming and lessons.chances(table, lesson.upcoming)
     chance = f"{percent(odds.success)} to {odds.aim}" if odds else ""
     return Board(view, site.link(table.token(JOIN)), site.shared, lesson, chance)
 
@@ -78,23 +77,23 @@ class Drawings:
 class Feed:
     """Remembers a fingerprint of each part that a screen has been sent."""
 
-    def __init__(self, visit: Visit) -> None:
-        self._visit = visit
+    def __init__(self, visitor: Visitor) -> None:
+        self._visit = visitor
         self._sent: dict[str, int] = {}
 
     def update(self, view: TableView, new: list[EntryView], drawings: Drawings) -> str | None:
         """The push that the screen needs, if any. Call it while reading the moment that `view` is of."""
-        visit, board = self._visit, board_of(self._visit, view)
+        visitor, board = self._visit, board_of(self._visit, view)
         before, self._sent = self._sent, _fingerprints(board)
         changed = {part for part, fingerprint in self._sent.items() if before.get(part) != fingerprint}
         parts = list(_parts(board, changed, drawings))
         touched = [each for entry in new[:PAGE] for each in self._touched_by(entry)]
         # A reveal puts an entry into the middle of a player's log, and undoing it takes that out again.
-        reordered = not visit.seat.is_gm and any(entry.verb == "reveal" for entry in (*new, *touched))
+        reordered = not visitor.seat.is_gm and any(entry.verb == "reveal" for entry in (*new, *touched))
         if not before or reordered or len(new) > PAGE:
-            return _push([*parts, macros("log").entries(log_page(visit))], [])
+            return _push([*parts, macros("log").entries(log_page(visitor))], [])
         if "layout" in changed:
-            touched += (entry for entry in log_page(visit).entries if entry.offers)
+            touched += (entry for entry in log_page(visitor).entries if entry.offers)
         return _push([*parts, *map(drawings.entry, touched)], map(drawings.entry, new))
 
     def _touched_by(self, entry: EntryView) -> Iterator[EntryView]:
@@ -115,7 +114,7 @@ def _fingerprints(board: Board) -> dict[str, int]:
 def _parts(board: Board, changed: set[str], drawings: Drawings) -> Iterator[str]:
     draw = macros("board")
     if "notices" in changed:
-        yield draw.notices(board)
+        yield macros("notices").notices(board)
     if "layout" in changed:
         yield from (draw.company(board.view), draw.stage(board))
         return

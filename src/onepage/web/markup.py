@@ -10,11 +10,11 @@ import segno
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from onepage import limits, typed
-from onepage.campaign.actions import ALL
-from onepage.phrases import wording
-from onepage.rules.odds import percent
-from onepage.rules.sheet import Cell, Sheet
+from onepage.engine.actions import ALL
+from onepage.game.odds import percent
+from onepage.game.sheet import Cell, Sheet
+from onepage.present import wording
+from onepage.text import english, limits
 
 
 @lru_cache(maxsize=256)
@@ -46,7 +46,7 @@ _environment.globals |= {
     "ALL": ALL,
     "limits": limits,
     "wording": wording,
-    "counted": typed.counted,
+    "counted": english.counted,
     "fields": lambda **fields: urlencode(fields),
     "across": across,
     # For small macros that every push calls with the same few arguments. Typed, since markup equals its own text.

@@ -4,29 +4,29 @@ from collections.abc import Mapping
 
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
-from onepage.campaign.state import GM, WATCHER
+from onepage.engine.state import GM, WATCHER
 from onepage.table import GAMES, JOIN, Table
 from onepage.web.builder import builder_panel
 from onepage.web.feed import board_of, log_page
 from onepage.web.markup import render
-from onepage.web.visit import Form, Visit, path_of
+from onepage.web.visitor import Form, Visitor, path_of
 
 _A_YEAR = 365 * 24 * 3600
 
 
-def page(visit: Visit, cookies: Mapping[str, str], secure: bool) -> Response:
-    if visit.role == "host":
-        return _host(visit)
-    if visit.role == "join":
-        return _join(visit, cookies)
-    if visit.seat.is_gm:
+def page(visitor: Visitor, cookies: Mapping[str, str], secure: bool) -> Response:
+    if visitor.role == "host":
+        return _host(visitor)
+    if visitor.role == "join":
+        return _join(visitor, cookies)
+    if visitor.seat.is_gm:
         # Issuing a link is a write, which must not begin inside the reading of one moment.
-        visit.table.token(JOIN)
-    with visit.site.home.reading():
-        board, log = board_of(visit, visit.table.view(visit.seat)), log_page(visit)
-    response = HTMLResponse(render("table", visit=visit, board=board, log=log))
-    if visit.seat.role == "player":
-        response.set_cookie(_cookie(visit.table), visit.token, _A_YEAR, path="/t/", secure=secure, httponly=True)
+        visitor.table.token(JOIN)
+    with visitor.site.home.reading():
+        board, log = board_of(visitor, visitor.table.view(visitor.seat)), log_page(visitor)
+    response = HTMLResponse(render("table", visitor=visitor, board=board, log=log))
+    if visitor.seat.role == "player":
+        response.set_cookie(_cookie(visitor.table), visitor.token, _A_YEAR, path="/t/", secure=secure, httponly=True)
     return response
 
 
@@ -35,19 +35,19 @@ def _cookie(table: Table) -> str:
     return f"seat{table.id}"
 
 
-def _host(visit: Visit) -> Response:
-    tables = [(table, path_of(table.token(GM.id))) for table in reversed(visit.home_as_host.tables())]
-    return HTMLResponse(render("host", visit=visit, tables=tables, games=list(GAMES.values())))
+def _host(visitor: Visitor) -> Response:
+    tables = [(table, path_of(table.token(GM.id))) for table in reversed(visitor.home_as_host.tables())]
+    return HTMLResponse(render("host", visitor=visitor, tables=tables, games=list(GAMES.values())))
 
 
-def _join(visit: Visit, cookies: Mapping[str, str]) -> Response:
-    table = visit.table_to_join
+def _join(visitor: Visitor, cookies: Mapping[str, str]) -> Response:
+    table = visitor.table_to_join
     token = cookies.get(_cookie(table), "")
-    known = visit.site.home.admit(token)
+    known = visitor.site.home.admit(token)
     if known and known.table and known.table.id == table.id and known.seat.role == "player":
         return RedirectResponse(path_of(token), 303)
     free = [each for each in table.view(WATCHER).playing if each.in_party and each.owner is None]
-    return HTMLResponse(render("join", visit=visit, form=Form(), free=free, **builder_panel(visit, Form())))
+    return HTMLResponse(render("join", visitor=visitor, form=Form(), free=free, **builder_panel(visitor, Form())))
 
 
 def notice(title: str, text: str, status: int = 200) -> Response:

@@ -3,29 +3,29 @@
 from collections.abc import Callable
 from typing import Any
 
-from onepage import histogram
-from onepage.campaign.actions import ALL
-from onepage.campaign.state import GM
-from onepage.errors import Refusal, Unknown
-from onepage.phrases.words import sheet_named
+from onepage.engine.actions import ALL
+from onepage.engine.state import GM
+from onepage.input.words import sheet_named
+from onepage.present import histogram
 from onepage.table import JOIN, WATCH, linking
+from onepage.text.refusals import Refusal, Unknown
 from onepage.web import builder, checks
 from onepage.web.feed import log_page
 from onepage.web.markup import render
 from onepage.web.seating import player
-from onepage.web.visit import Form, Visit
+from onepage.web.visitor import Form, Visitor
 
 Context = dict[str, Any]
 _BINS = 30
 
 
-def _table(visit: Visit, form: Form) -> Context:
-    return {"view": visit.table.view(visit.seat)}
+def _table(visitor: Visitor, form: Form) -> Context:
+    return {"view": visitor.table.view(visitor.seat)}
 
 
-def _sheet(visit: Visit, form: Form) -> Context:
+def _sheet(visitor: Visitor, form: Form) -> Context:
     """`each` stands for the party where `who` is all of it."""
-    view = visit.table.view(visit.seat)
+    view = visitor.table.view(visitor.seat)
     if form["who"] != ALL:
         each = sheet_named(form["who"], view)
         return {"view": view, "each": each, "who": each.id, "name": each.name}
@@ -34,48 +34,48 @@ def _sheet(visit: Visit, form: Form) -> Context:
     return {"view": view, "each": party[0], "who": ALL, "name": "The party"}
 
 
-def _meter(visit: Visit, form: Form) -> Context:
-    context = _sheet(visit, form)
+def _meter(visitor: Visitor, form: Form) -> Context:
+    context = _sheet(visitor, form)
     if not (meters := context["each"].sheet.meters):
         raise Refusal("That sheet has nothing to harm or heal.")
     return context | {"meter": meters.get(form["meter"]) or next(iter(meters.values()))}
 
 
-def _advance(visit: Visit, form: Form) -> Context:
-    return _sheet(visit, form) | {"choices": visit.table.choices(form["who"], visit.seat)}
+def _advance(visitor: Visitor, form: Form) -> Context:
+    return _sheet(visitor, form) | {"choices": visitor.table.choices(form["who"], visitor.seat)}
 
 
-def _new(visit: Visit, form: Form) -> Context:
-    game = visit.table_as_gm.game
+def _new(visitor: Visitor, form: Form) -> Context:
+    game = visitor.table_as_gm.game
     kind = builder.extra_kind(game)
     return {"game": game, "extra": kind, "stat": kind and builder.extra_stat(kind)}
 
 
-def _dice(visit: Visit, form: Form) -> Context:
+def _dice(visitor: Visitor, form: Form) -> Context:
     odds = histogram.apart(form["expression"], _BINS) if form.on("odds") else None
-    return _table(visit, form) | {"odds": odds}
+    return _table(visitor, form) | {"odds": odds}
 
 
-def _seats(visit: Visit, form: Form) -> Context:
-    table = visit.table_as_gm
-    return {"view": table.view(), "link": visit.site.link(table.token(JOIN)), "JOIN": JOIN, "WATCH": WATCH}
+def _seats(visitor: Visitor, form: Form) -> Context:
+    table = visitor.table_as_gm
+    return {"view": table.view(), "link": visitor.site.link(table.token(JOIN)), "JOIN": JOIN, "WATCH": WATCH}
 
 
-def _link(visit: Visit, form: Form) -> Context:
-    table, holder = visit.table_as_gm, form["holder"]
+def _link(visitor: Visitor, form: Form) -> Context:
+    table, holder = visitor.table_as_gm, form["holder"]
     seat = None if holder in (WATCH, GM.id) else player(table, holder)
-    return {"player": seat, "holder": holder, "WATCH": WATCH, "link": visit.site.link(table.token(holder))}
+    return {"player": seat, "holder": holder, "WATCH": WATCH, "link": visitor.site.link(table.token(holder))}
 
 
-def _discord(visit: Visit, form: Form) -> Context:
-    return {"code": linking.new_code(visit.site.home, visit.table_as_gm), "minutes": linking.MINUTES}
+def _discord(visitor: Visitor, form: Form) -> Context:
+    return {"code": linking.new_code(visitor.site.home, visitor.table_as_gm), "minutes": linking.MINUTES}
 
 
-def _earlier(visit: Visit, form: Form) -> Context:
-    return {"page": log_page(visit, before=form["before"])}
+def _earlier(visitor: Visitor, form: Form) -> Context:
+    return {"page": log_page(visitor, before=form["before"])}
 
 
-PANELS: dict[str, Callable[[Visit, Form], Context]] = {
+PANELS: dict[str, Callable[[Visitor, Form], Context]] = {
     "check": checks.check_panel,
     "answer": checks.answer_panel,
     "builder": builder.builder_panel,
@@ -89,7 +89,7 @@ PANELS: dict[str, Callable[[Visit, Form], Context]] = {
     "menu": _table,
     "options": _table,
     "files": _table,
-    "luck": lambda visit, form: {"luck": visit.table.luck(visit.seat)},
+    "luck": lambda visitor, form: {"luck": visitor.table.luck(visitor.seat)},
     "seats": _seats,
     "link": _link,
     "discord": _discord,
@@ -101,5 +101,5 @@ def is_costly(name: str, form: Form) -> bool:
     return name == "luck" or form.on("odds") or form.on("ladder")
 
 
-def draw(name: str, visit: Visit, form: Form) -> str:
-    return render(f"panels/{name}", visit=visit, form=form, **PANELS[name](visit, form))
+def draw(name: str, visitor: Visitor, form: Form) -> str:
+    return render(f"panels/{name}", visitor=visitor, form=form, **PANELS[name](visitor, form))

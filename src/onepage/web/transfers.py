@@ -7,11 +7,11 @@ from urllib.parse import quote
 
 from starlette.responses import Response
 
-from onepage import files
-from onepage.campaign.state import GM, WATCHER
-from onepage.errors import Refusal
-from onepage.phrases.words import sheet_named
-from onepage.web.visit import Form, Reply, Visit, path_of
+from onepage import formats
+from onepage.engine.state import GM, WATCHER
+from onepage.input.words import sheet_named
+from onepage.text.refusals import Refusal
+from onepage.web.visitor import Form, Reply, Visitor, path_of
 
 File = tuple[str, str | bytes]
 """A name and what it holds."""
@@ -21,10 +21,10 @@ def _size(form: Form) -> str:
     return "letter" if form["paper"] == "letter" else "a4"
 
 
-def _printed(visit: Visit, form: Form) -> File:
-    from onepage import paper
+def _printed(visitor: Visitor, form: Form) -> File:
+    from onepage.formats import paper
 
-    view = visit.table.view(visit.seat)
+    view = visitor.table.view(visitor.seat)
     sheets = [sheet_named(form["who"], view)] if form["who"] else [each for each in view.playing if each.in_party]
     if not sheets:
         raise Refusal("The party is empty so far. Print a blank sheet instead.")
@@ -32,37 +32,37 @@ def _printed(visit: Visit, form: Form) -> File:
     return f"{name}.pdf", paper.sheets(view.game, [each.sheet for each in sheets], _size(form), options=view.options)
 
 
-def _blank(visit: Visit, form: Form) -> File:
-    from onepage import paper
+def _blank(visitor: Visitor, form: Form) -> File:
+    from onepage.formats import paper
 
-    view = visit.table.view(visit.seat)
+    view = visitor.table.view(visitor.seat)
     kind = view.game.kind(form["kind"])
     return f"{view.game.title} {kind.label}.pdf", paper.blank(view.game, kind, _size(form), options=view.options)
 
 
-def _screen(visit: Visit, form: Form) -> File:
-    from onepage import paper
+def _screen(visitor: Visitor, form: Form) -> File:
+    from onepage.formats import paper
 
-    view = visit.table.view(visit.seat)
+    view = visitor.table.view(visitor.seat)
     return f"{view.game.title} GM screen.pdf", paper.screen(view.game, view.options, _size(form))
 
 
-def _sheet(visit: Visit, form: Form) -> File:
-    each = sheet_named(form["who"], visit.table.view(visit.seat))
-    return f"{each.name}.toml", files.export_sheet(visit.table.game, each.character)
+def _sheet(visitor: Visitor, form: Form) -> File:
+    each = sheet_named(form["who"], visitor.table.view(visitor.seat))
+    return f"{each.name}.toml", formats.export_sheet(visitor.table.game, each.character)
 
 
-def _story(visit: Visit, form: Form) -> File:
+def _story(visitor: Visitor, form: Form) -> File:
     ending: Literal["html", "md"] = "html" if form["form"] == "html" else "md"
-    seat = WATCHER if form.on("public") else visit.seat
-    return f"{visit.table.name}.{ending}", files.export_story(visit.table, seat, ending)
+    seat = WATCHER if form.on("public") else visitor.seat
+    return f"{visitor.table.name}.{ending}", formats.export_story(visitor.table, seat, ending)
 
 
-def _campaign(visit: Visit, form: Form) -> File:
-    return f"{visit.table_as_gm.name}.json", files.export_campaign(visit.table_as_gm)
+def _campaign(visitor: Visitor, form: Form) -> File:
+    return f"{visitor.table_as_gm.name}.json", formats.export_campaign(visitor.table_as_gm)
 
 
-DOWNLOADS: dict[str, Callable[[Visit, Form], File]] = {
+DOWNLOADS: dict[str, Callable[[Visitor, Form], File]] = {
     "print": _printed,
     "blank": _blank,
     "screen": _screen,
@@ -72,18 +72,20 @@ DOWNLOADS: dict[str, Callable[[Visit, Form], File]] = {
 }
 
 
-def download(name: str, visit: Visit, form: Form) -> Response:
-    filename, content = DOWNLOADS[name](visit, form)
+def download(name: str, visitor: Visitor, form: Form) -> Response:
+    filename, content = DOWNLOADS[name](visitor, form)
     disposition = f"attachment; filename*=UTF-8''{quote(filename, safe='')}"
     media_type = guess_type(f"file.{filename.rpartition('.')[2]}")[0] or "text/plain"
     return Response(content, media_type=media_type, headers={"content-disposition": disposition})
 
 
-def import_sheet(visit: Visit, form: Form, data: bytes) -> Reply:
-    done = files.import_sheet(visit.table, data, form["filename"], visit.seat, form["name"], hidden=form.on("hidden"))
+def import_sheet(visitor: Visitor, form: Form, data: bytes) -> Reply:
+    done = formats.import_sheet(
+        visitor.table, data, form["filename"], visitor.seat, form["name"], hidden=form.on("hidden")
+    )
     return Reply.of(done)
 
 
-def import_campaign(visit: Visit, form: Form, data: bytes, progress: Callable[[int, int], None]) -> Reply:
-    table = files.import_campaign(visit.home_as_host, data, form["filename"], progress)
+def import_campaign(visitor: Visitor, form: Form, data: bytes, progress: Callable[[int, int], None]) -> Reply:
+    table = formats.import_campaign(visitor.home_as_host, data, form["filename"], progress)
     return Reply(go=path_of(table.token(GM.id)))

@@ -2,15 +2,15 @@
 
 from collections.abc import Callable
 
-from onepage import typed
-from onepage.campaign import actions
-from onepage.errors import Refusal
+from onepage.engine import actions
+from onepage.text import clean
+from onepage.text.refusals import Refusal
 from onepage.web import builder, checks
-from onepage.web.visit import Form, Reply, Visit
+from onepage.web.visitor import Form, Reply, Visitor
 
 
-def _again(visit: Visit, form: Form) -> actions.Action:
-    if (action := visit.table.entry(form["entry"], visit.seat).action) is None:
+def _again(visitor: Visitor, form: Form) -> actions.Action:
+    if (action := visitor.table.entry(form["entry"], visitor.seat).action) is None:
         raise Refusal("That entry is not one that you can roll again.")
     return action
 
@@ -18,9 +18,9 @@ def _again(visit: Visit, form: Form) -> actions.Action:
 def _adjust(form: Form) -> actions.Adjust:
     """The sign comes from the button that was pressed, since a phone's number pad has none."""
     amount = form["amount"].strip()
-    if not amount or typed.is_signed(amount):
+    if not amount or clean.is_signed(amount):
         raise Refusal("Give the amount with no sign, as in 3 or 2d6. The button says which way it goes.")
-    whole = f"({amount})" if any(sign in typed.plain_minus(amount) for sign in "+-") else amount
+    whole = f"({amount})" if any(sign in clean.plain_minus(amount) for sign in "+-") else amount
     return actions.Adjust(form["who"], form["meter"], form["sign"] + whole)
 
 
@@ -30,8 +30,10 @@ def _advance(form: Form) -> actions.Advance:
     return actions.Advance(form["who"], form["what"] or f"note={form['note']}")
 
 
-def _afflict(form: Form) -> actions.Afflict:
-    return actions.Afflict(form["who"], form["name"], form["kind"], form["severity"], form["ticks"], form.on("end"))
+def _afflict(form: Form) -> actions.SetCondition:
+    return actions.SetCondition(
+        form["who"], form["name"], form["kind"], form["severity"], form["ticks"], form.on("end")
+    )
 
 
 def _roll(form: Form) -> actions.Roll:
@@ -61,17 +63,17 @@ _FROM_THE_FORM: dict[str, Callable[[Form], actions.Action]] = {
     "redo": lambda form: actions.Redo(),
     "option": lambda form: actions.SetOptions(tuple(form.under("option.").pairs)),
 }
-_FROM_THE_TABLE_TOO: dict[str, Callable[[Visit, Form], actions.Action]] = {
+_FROM_THE_TABLE_TOO: dict[str, Callable[[Visitor, Form], actions.Action]] = {
     "again": _again,
-    "claim": lambda visit, form: actions.Hand(form["who"], visit.seat.id),
-    "create": lambda visit, form: builder.create_of(form, visit.table.game),
-    "extra": lambda visit, form: builder.extra_of(form, visit.table.game),
-    "edit": lambda visit, form: builder.edit_of(form, visit.table.view(visit.seat)),
+    "claim": lambda visitor, form: actions.Hand(form["who"], visitor.seat.id),
+    "create": lambda visitor, form: builder.create_of(form, visitor.table.game),
+    "extra": lambda visitor, form: builder.extra_of(form, visitor.table.game),
+    "edit": lambda visitor, form: builder.edit_of(form, visitor.table.view(visitor.seat)),
 }
 VERBS = (*_FROM_THE_FORM, *_FROM_THE_TABLE_TOO)
 
 
-def act(verb: str, visit: Visit, form: Form) -> Reply:
-    action = _FROM_THE_FORM[verb](form) if verb in _FROM_THE_FORM else _FROM_THE_TABLE_TOO[verb](visit, form)
-    dice = typed.faces(" ".join(form.all("dice"))) if form.all("dice") else None
-    return Reply.of(visit.table.do(action, visit.seat, dice=dice, request=form.request))
+def act(verb: str, visitor: Visitor, form: Form) -> Reply:
+    action = _FROM_THE_FORM[verb](form) if verb in _FROM_THE_FORM else _FROM_THE_TABLE_TOO[verb](visitor, form)
+    dice = clean.faces(" ".join(form.all("dice"))) if form.all("dice") else None
+    return Reply.of(visitor.table.do(action, visitor.seat, dice=dice, request=form.request))

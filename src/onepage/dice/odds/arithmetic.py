@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from onepage.dice.odds.plan import Budget, Counts, Plan, adding, multiplying
 from onepage.dice.tree import bounded
-from onepage.errors import Refusal
+from onepage.text.refusals import Refusal
 
 Combine: TypeAlias = Callable[[Counts, Counts], Counts]
 Step: TypeAlias = tuple[Plan, Combine]

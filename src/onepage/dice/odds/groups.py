@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 from math import gcd, log, log2
 
-from onepage import limits
 from onepage.dice.odds import arithmetic, keeps, sums
 from onepage.dice.odds.plan import Budget, Counts, Plan, Run, adding, certain, dense, multiplying, ways
 from onepage.dice.tree import Dice, among, kept
-from onepage.errors import Refusal
+from onepage.text import limits
+from onepage.text.refusals import Refusal
 
 
 def plan(dice: Dice, budget: Budget, cut: float) -> Plan:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
 from onepage.dice.tree import bounded
-from onepage.errors import Refusal
+from onepage.text.refusals import Refusal
 
 Counts: TypeAlias = dict[int, int]
 """The number of ways to reach each total. None is zero."""

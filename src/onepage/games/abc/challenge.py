@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from onepage.rules.check import Check, Contest, Face, Outcome, Result, Verdict
+from onepage.game.check import Check, Contest, Face, Outcome, Result, Verdict
 
 SPECIAL = Outcome("special_success", "special success", True)
 SUCCESS = Outcome("success", "success", True)

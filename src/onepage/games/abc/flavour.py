@@ -1,14 +1,14 @@
 """Names, text and Abilities for a random sheet, to suit its numbers."""
 
-from onepage import names
 from onepage.dice.sources import Source
+from onepage.game.character import Character, Values
+from onepage.game.kind import NOTES
+from onepage.game.picking import pick, shuffled
+from onepage.game.settings import person
 from onepage.games.abc import scenery
 from onepage.games.abc.adventurers import TABLES
 from onepage.games.abc.kinds import ADVENTURER, ASTROSHIP, BASEWORLD
-from onepage.rules.chance import pick, shuffled
-from onepage.rules.character import Character, Values
-from onepage.rules.kind import NOTES
-from onepage.rules.settings import person
+from onepage.text import names
 
 _OUR_COLOUR = "(Our own colour, not a rule.)"
 _THINGS_IN_A_PACK = 4

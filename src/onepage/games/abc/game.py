@@ -5,21 +5,21 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from onepage import names, typed
 from onepage.dice.sources import Source
-from onepage.errors import Refusal, Unknown
+from onepage.game.attempts import new_word
+from onepage.game.character import Character, Options, Trait, Values
+from onepage.game.check import Attempt, Check, Contest, Offer, Result, Verdict, term
+from onepage.game.game import Game
+from onepage.game.kind import NOTES, Option, Slot, Topic
+from onepage.game.meter import Meter
+from onepage.game.values import target_of
 from onepage.games.abc.challenge import OUTCOMES, Challenge, opposed
 from onepage.games.abc.kinds import ADVENTURER, ALIASES, ASTROSHIP, BASEWORLD, CASH, NPC
-from onepage.rules.attempts import new_word
-from onepage.rules.character import Character, Options, Trait, Values
-from onepage.rules.check import Attempt, Check, Contest, Offer, Result, Verdict, term
-from onepage.rules.game import Game
-from onepage.rules.kind import NOTES, Option, Slot, Topic
-from onepage.rules.sheet import Meter
-from onepage.rules.values import target_of
+from onepage.text import clean, english, names
+from onepage.text.refusals import Refusal, Unknown
 
 if TYPE_CHECKING:
-    from onepage.rules.lesson import Lesson
+    from onepage.game.lesson import Lesson
 
 _LOSS = "2d6"
 
@@ -102,7 +102,7 @@ class Abc(Game):
         if "." in what and not names.exact(what, character.traits.items()):
             slot, name = target_of(self, character, what)
             if not isinstance(slot, Slot):
-                raise Refusal(f"{names.quote(what)} is no Ability. A new one is written as brains.Chess.")
+                raise Refusal(f"{english.quote(what)} is no Ability. A new one is written as brains.Chess.")
             if not (known := names.exact(name, [(own, own) for own in character.traits])):
                 return character.with_trait(self._new_ability(character, name), Trait(slot.key, 1))
             what = known[0]
@@ -112,7 +112,7 @@ class Abc(Game):
         except Unknown as unknown:
             raise Unknown(f"{unknown}\nA new Ability is written with its Attribute, as in brains.Chess.") from None
         if trait := character.traits.get(name):
-            return character.with_trait(name, replace(trait, bonus=typed.within(trait.bonus + 1, name)))
+            return character.with_trait(name, replace(trait, bonus=clean.within(trait.bonus + 1, name)))
         return self.restate(character, super().advance(character, name))
 
     def _new_ability(self, character: Character, name: str) -> str:
@@ -120,7 +120,9 @@ class Abc(Game):
         begun = (own for own in character.traits if names.fold(own).startswith(names.fold(name)))
         name = new_word(self, character, name, "an Ability")
         if close := next(begun, None) or names.nearest(name, character.traits, cutoff=0.9):
-            raise Refusal(f"{names.quote(name)} is much like {close}. To raise that, name it alone, with no Attribute.")
+            raise Refusal(
+                f"{english.quote(name)} is much like {close}. To raise that, name it alone, with no Attribute."
+            )
         return name
 
     def check(self, character: Character | None, attempt: Attempt, options: Options) -> Check:
@@ -146,9 +148,20 @@ class Abc(Game):
         tested_first = sorted(standing, key=lambda meter: meter.key not in attempt.stats)
         return [Offer(f"Lose {_LOSS} {meter.label}", "loss", meter.key, f"-{_LOSS}") for meter in tested_first[:3]]
 
+    def harm(self, character: Character, attempt: Attempt) -> Sequence[Offer]:
+        meter = self.meter(character, attempt.stats[0])
+        return [Offer(f"Lose {_LOSS} {meter.label}", "loss", meter.key, f"-{_LOSS}")]
+
+    def is_down(self, character: Character) -> bool:
+        return "down" in self.flags(character)
+
+    def bare_fighter(self, attempt: Attempt, options: Options) -> tuple[Character, Attempt]:
+        stats = {"attribute": attempt.values[0]}
+        return Character("", NPC.key, stats, stats), replace(attempt, stats=tuple(stats), values=())
+
 
 def _write_down(character: Character, key: str, text: str) -> Character:
     if not names.exact(key, [(name, name) for name in NOTES.names]) or not text.strip():
         raise Refusal('A point buys an Attribute, an Ability, a new one such as brains.Chess, or note="in words".')
     notes = f"{character.text.get(NOTES.key, '')}\n{text.strip()}"
-    return character.with_text(NOTES.key, typed.text(notes, NOTES.label))
+    return character.with_text(NOTES.key, clean.text(notes, NOTES.label))

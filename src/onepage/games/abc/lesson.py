@@ -1,6 +1,6 @@
 """A first game of ABC, after the game's own worked example."""
 
-from onepage.rules.lesson import Lesson, Part, Step
+from onepage.game.lesson import Lesson, Part, Step
 
 _GERO = (
     ("biology", "human male from Terra"),

@@ -1,12 +1,12 @@
 """Ships, worlds and creatures: names from A to Z, and words for their numbers."""
 
-from onepage.rules.chance import entries
+from onepage.game.picking import entries
 
 SHIPS = {
     "fantasy": entries(
         """Aether Queen, Brass Albatross, Cloud Cutter, Dawn Pilgrim, Ember Wing, Fair Omen, Gilded Griffin,
         Harvest Moon, Ivory Gull, Jade Serpent, Kraken's Regret, Lantern Bearer, Moth of Midnight, North Wind's Bride,
-        Oaken Star, Pale Comet, Quicksilver, Raven's Errand, Silver Thistle, Tempest's Child, Unicorn's Wake,
+        Oaken Star, Pale Comet, Quicksilver, Raven's Job, Silver Thistle, Tempest's Child, Unicorn's Wake,
         Velvet Thunder, Wandering Wyvern, Xebec of Stars, Yonder Light, Zodiac Rose"""
     ),
     "scifi": entries(

@@ -1,13 +1,13 @@
 """A name, traits and a line of story for a random sheet, to suit its stats."""
 
-from onepage import names
 from onepage.dice.sources import Source
+from onepage.game.character import Character, Values
+from onepage.game.kind import NOTES
+from onepage.game.picking import pick, share, shuffled
+from onepage.game.settings import person
 from onepage.games.pool.kinds import LEVEL, NPC
 from onepage.games.pool.people import CALLINGS, DISADVANTAGES, HOOKS, SPECIALS
-from onepage.rules.chance import pick, share, shuffled
-from onepage.rules.character import Character, Values
-from onepage.rules.kind import NOTES
-from onepage.rules.settings import person
+from onepage.text import names
 
 _NPC_LEVELS = (1, 2, 2, 3, 3, 4, 5)
 _ONE_SPECIAL_IN = 3

@@ -5,18 +5,18 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from onepage import names, typed
 from onepage.dice.sources import Source
+from onepage.game.character import Character, Options, Values
+from onepage.game.check import Attempt, Check, Contest, Dial, Offer, Outcome, Result, Switch, term
+from onepage.game.game import Game
+from onepage.game.kind import Kind, Option, Topic
+from onepage.game.meter import Meter
 from onepage.games.pool.kinds import CHARACTER, LEVEL, NPC, TRAIT_BONUS
 from onepage.games.pool.throw import OUTCOMES, USUAL_DC, Stat, Throw
-from onepage.rules.character import Character, Options, Values
-from onepage.rules.check import Attempt, Check, Contest, Dial, Offer, Outcome, Result, Switch, term
-from onepage.rules.game import Game
-from onepage.rules.kind import Kind, Option, Topic
-from onepage.rules.sheet import Meter
+from onepage.text import clean, english, names
 
 if TYPE_CHECKING:
-    from onepage.rules.lesson import Lesson
+    from onepage.game.lesson import Lesson
 
 _FLAGS = {"damage": "expired", "exertion": "exhausted"}
 _EASING = {"basic_success": 1, "major_success": 2}
@@ -102,7 +102,7 @@ class Pool(Game):
         return self.adjust(character, self.meter(character, "damage"), severity)[0]
 
     def award(self, character: Character) -> Character:
-        return super().award(character).with_stat(LEVEL, typed.within(character.stats[LEVEL] + 1, "A level", low=1))
+        return super().award(character).with_stat(LEVEL, clean.within(character.stats[LEVEL] + 1, "A level", low=1))
 
     def check(self, character: Character | None, attempt: Attempt, options: Options) -> Check:
         stats = [Stat(f"level {level}", f"Level {level}", level) for level in attempt.values]
@@ -136,6 +136,12 @@ class Pool(Game):
             offers.append(Offer(label, "exertion", "exertion", f"+{amount}", automatic=options["exertion"] == "auto"))
         return offers
 
+    def harm(self, character: Character, attempt: Attempt) -> Sequence[Offer]:
+        return [Offer("Take 1 Damage", "damage", "damage", "+1")]
+
+    def is_down(self, character: Character) -> bool:
+        return _FLAGS["damage"] in self.flags(character)
+
 
 def _is_unfit(character: Character) -> bool:
     return bool(names.exact("unfit", character.traits.items()))
@@ -146,7 +152,7 @@ def _describe(stats: Sequence[Stat], attempt: Attempt, dc: int) -> str:
     parts = [
         " + ".join(stat.label for stat in stats),
         attempt.condition and f"against {attempt.condition}",
-        traits and f"with {names.listed(traits, 'and')}",
+        traits and f"with {english.listed(traits, 'and')}",
         "duress" in attempt.switches and "under duress",
         dc != USUAL_DC and f"at DC {dc}",
     ]
@@ -163,4 +169,4 @@ def _easings(character: Character, name: str, outcome: Outcome) -> Iterator[Offe
     if condition.severity:
         yield Offer(f"Lower {name}'s severity by {steps}", "condition", "", f"-{steps}", name, "severity")
     if condition.ticks:
-        yield Offer(f"Shorten {name} by {typed.counted(steps, 'tick')}", "condition", "", f"-{steps}", name, "ticks")
+        yield Offer(f"Shorten {name} by {english.counted(steps, 'tick')}", "condition", "", f"-{steps}", name, "ticks")

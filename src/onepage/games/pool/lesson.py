@@ -1,6 +1,6 @@
 """A first game of Pool, after the game's own worked examples."""
 
-from onepage.rules.lesson import Lesson, Part, Step
+from onepage.game.lesson import Lesson, Part, Step
 
 _MIA = (
     ("level", "3"),

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from onepage.rules.chance import entries
+from onepage.game.picking import entries
 
 
 class Calling(Struct, frozen=True):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from onepage.rules.check import Check, Face, Outcome, Result, Verdict
+from onepage.game.check import Check, Face, Outcome, Result, Verdict
 
 USUAL_DC = 10
 # Each outcome with the least total that reaches it at the usual DC.

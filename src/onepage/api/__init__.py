@@ -1,0 +1,1 @@
+"""The Python API. Callers import its names from `onepage`."""

@@ -1,0 +1,190 @@
+"""Commands that only look. Their answers are private, unless `show` is set: then they hold only what is public."""
+
+import re
+from collections.abc import Callable
+
+from onepage.bot.commands import playing
+from onepage.bot.invocation import Invocation, Reply
+from onepage.bot.messages import odds, results, sheets
+from onepage.bot.messages.markup import Message, escape, paged
+from onepage.engine import actions
+from onepage.engine.state import WATCHER, Seat
+from onepage.engine.views import EntryView, TableView
+from onepage.input import verbs
+from onepage.input.words import own_sheet, sheet_named
+from onepage.present import wording
+from onepage.table import GAMES, find_game
+from onepage.text import english
+from onepage.text.refusals import Refusal
+
+_HISTORY = 300
+"""How many entries a recap or the log goes back."""
+_LIKE_DICE = re.compile(r"[\W\dx]*(\dd|d[\d%]|df\b)", re.IGNORECASE)
+_HELP = """\
+### onepage
+**Start** The GM runs `/table start` in a channel, or `/table link` for a table that exists.
+**Join** `/create` makes your sheet, at random if you like. `/claim` takes one that the GM made.
+**Roll** `/check` takes a stat, any traits and a modifier such as -2. `/roll` takes any dice. `/odds` looks first.
+**Be asked** The GM's `/ask` pings you with a Roll button, which waits for as long as it takes.
+**Keep track** `/sheet`, `/party`, `/adjust`, `/condition`, `/rest`, `/edit` and `/advance`.
+**Come back** `/recap` tells what has happened since you last acted.
+**Fix a slip** `/undo` takes it back, and `/amend` reads the same dice under other words.
+**Elsewhere** `/table browser` opens your seat in a browser. `/rules` explains the game.
+-# With one sheet of your own you can leave its name out. A few letters of any name are enough."""
+
+
+def show_help(invocation: Invocation) -> Reply:
+    return Reply((Message(_HELP),))
+
+
+def sheet(invocation: Invocation) -> Reply:
+    own, who = invocation.table.view(invocation.seat), invocation.text("who")
+    if not who and not own_sheet(own):
+        return party(invocation)
+    found = sheet_named(who, own)
+    _may_show(invocation, own, found.id)
+    return invocation.lookup(sheets.of_sheet(sheet_named(found.id, invocation.view()), invocation.table.id))
+
+
+def _may_show(invocation: Invocation, own: TableView, *ids: str) -> None:
+    if invocation.flag("show") and (hidden := [each.name for each in own.sheets if each.hidden and each.id in ids]):
+        raise Refusal(f"{hidden[0]} is hidden, so the channel is not shown this. Leave show out, or use /reveal.")
+
+
+def party(invocation: Invocation) -> Reply:
+    return invocation.lookup(_party_page(invocation, 0))
+
+
+def _party_page(invocation: Invocation, page: int) -> Message:
+    return paged(sheets.of_party(invocation.view()), page, "party", invocation.table.id)
+
+
+def recap(invocation: Invocation) -> Reply:
+    return Reply((_recap_page(invocation, 0),))
+
+
+def _recap_page(invocation: Invocation, page: int) -> Message:
+    table, view = invocation.table, invocation.view()
+    entries = table.log(invocation.seat, limit=_HISTORY)
+    missed = _since_last_move(entries, invocation.seat)
+    if not missed:
+        heading = f"Nothing has happened {'since you last acted' if entries else 'yet'}."
+    elif len(missed) == len(entries):
+        heading = f"### {f'The last {_HISTORY} entries' if len(missed) == _HISTORY else 'The story so far'}"
+    else:
+        heading = f"### Since you last acted: {english.counted(len(missed), 'entry', 'entries')}"
+    buttons = []
+    for call in view.calls:
+        buttons += results.roll_buttons(table.id, call.id, [each for each in call.waiting if each.mine], described=True)
+    lines = [heading, *map(results.in_brief, missed), *sheets.waiting(view)]
+    return paged(lines, page, "recap", table.id, buttons=buttons)
+
+
+def _since_last_move(entries: list[EntryView], seat: Seat) -> list[EntryView]:
+    return entries[max((place + 1 for place, entry in enumerate(entries) if entry.by == seat.name), default=0) :]
+
+
+def log(invocation: Invocation) -> Reply:
+    return Reply((_log_page(invocation, 0),))
+
+
+def _log_page(invocation: Invocation, page: int) -> Message:
+    entries = invocation.table.log(invocation.seat, limit=_HISTORY)[::-1]
+    heading = "### The log, newest first" if entries else "Nothing has happened yet."
+    return paged([heading, *map(results.in_brief, entries)], page, "log", invocation.table.id)
+
+
+def rules(invocation: Invocation) -> Reply:
+    game = invocation.text("game") or (invocation.table_here.game.key if invocation.table_here else "")
+    return invocation.lookup(_rules_page(0, game, invocation.text("topic")))
+
+
+def _rules_page(page: int, game: str, about: str) -> Message:
+    games = [find_game(game)] if game else list(GAMES.values())
+    if not any(each.topics() for each in games):
+        return Message(f"{escape(games[0].title)} has no rules reference. {escape(games[0].pitch)}")
+    lines = []
+    for each, topic in wording.topics_about(about, games):
+        lines.append(f"### {escape(each.title)}: {escape(topic.title)}")
+        lines += [f"- {escape(wording.rule_text(rule))}" for rule in topic.rules]
+    return paged(lines, page, "rules", game, about)
+
+
+def chances(invocation: Invocation) -> Reply:
+    """Of a check or, failing that, of dice. A sheet may be called D6."""
+    try:
+        return _of_check(invocation, ladder=False)
+    except Refusal:
+        if not _LIKE_DICE.match(invocation.text("words")):
+            raise
+    return invocation.lookup(odds.of_dice(invocation.text("words"), invocation.request.person.id))
+
+
+def ladder(invocation: Invocation) -> Reply:
+    return _of_check(invocation, ladder=True)
+
+
+def _of_check(invocation: Invocation, *, ladder: bool) -> Reply:
+    if place := playing.loose(invocation):
+        action = _check(invocation, place.view())
+        found, rungs = place.preview(action), place.ladder(action) if ladder else []
+    else:
+        action, seat = (
+            _check(invocation, invocation.table.view(invocation.seat)),
+            WATCHER if invocation.flag("show") else invocation.seat,
+        )
+        found, rungs = invocation.table.preview(action, seat), invocation.table.ladder(action, seat) if ladder else []
+    return invocation.lookup(odds.of_ladder(found.what, rungs) if ladder else odds.of_chances(found))
+
+
+def _check(invocation: Invocation, own: TableView) -> actions.Check:
+    action = verbs.check(invocation.words(), own, verbs.Flags())
+    _may_show(invocation, own, *(side.who for side in action.sides))
+    return action
+
+
+def luck(invocation: Invocation) -> Reply:
+    return invocation.lookup(_luck_page(invocation, 0))
+
+
+def _luck_page(invocation: Invocation, page: int) -> Message:
+    lines = []
+    for report in invocation.table.luck(invocation.view().seat):
+        lines.append(f"**{escape(report.who)}**: {escape(report.fairness.verdict)}")
+        for kind in report.fairness.kinds:
+            lines.append(f"- {kind.rolls:,} d{kind.sides}: mean {kind.mean:.1f}, expected {kind.expected_mean:.1f}")
+    return paged(lines or [wording.NO_LUCK_YET], page, "luck", invocation.table.id)
+
+
+def _entry_page(invocation: Invocation, page: int, id: str) -> Message:
+    return paged(results.in_full(invocation.table.entry(id, invocation.seat)), page, "entry", invocation.table.id, id)
+
+
+def _sheet_page(invocation: Invocation, page: int, id: str) -> Message:
+    found = next((each for each in invocation.view().sheets if each.id == id), None)
+    if found is None:
+        raise Refusal("That sheet is no longer at the table.")
+    return paged(sheets.in_full(found), page, "sheet", invocation.table.id, id)
+
+
+_PAGES: dict[str, Callable[..., Message]] = {
+    "party": _party_page,
+    "recap": _recap_page,
+    "log": _log_page,
+    "luck": _luck_page,
+    "entry": _entry_page,
+    "sheet": _sheet_page,
+}
+
+
+def press_page(invocation: Invocation, page: str, what: str, place: str, *rest: str) -> Reply:
+    """A page is drawn afresh for whoever presses, and only they see it."""
+    if what == "rules":
+        return Reply((_rules_page(int(page), place, ":".join(rest)),), turns_page=True)
+    invocation.turn_to(place)
+    return Reply((_PAGES[what](invocation, int(page), *rest),), turns_page=True)
+
+
+def press_all(invocation: Invocation, *address: str) -> Reply:
+    """The first page of what a summary cut short. The summary stays, with its buttons."""
+    return Reply(press_page(invocation, "0", *address).private)

@@ -1,0 +1,1 @@
+"""Entries, sheets and odds, drawn as Discord messages."""

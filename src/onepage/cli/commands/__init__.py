@@ -1,0 +1,1 @@
+"""The commands that need more than a verb's declaration gives them."""

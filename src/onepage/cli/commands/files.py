@@ -1,0 +1,136 @@
+"""Commands that write a sheet, the campaign or its story to a file, and bring the first two back."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from onepage.cli import lines
+from onepage.cli.commands.tables import about
+from onepage.cli.declaring import command, words
+from onepage.cli.saving import destination, file_name, save
+from onepage.cli.session import Session
+from onepage.engine.actions import ALL
+from onepage.engine.state import GM, WATCHER
+from onepage.input.words import sheet_named
+from onepage.present import fields, wording
+from onepage.table import Table
+from onepage.text import english, limits, names
+from onepage.text.refusals import Refusal
+
+_STORIES = (".md", ".html", ".htm")
+_LONG_IMPORT = 5000
+
+
+@command("export", "export gero -o gero.toml", "export -o campaign.json", "export --public -o story.html")
+@words("[WHO]", required=False)
+@click.option("-o", "--output", default="", metavar="FILE", help="A .toml, .json, .md or .html file, or a folder.")
+@click.option("--public", is_flag=True, help="Only what the players have seen.")
+@click.option("--force", is_flag=True, help="Replace a file that is already there.")
+def export(session: Session, words: Sequence[str], output: str, public: bool, force: bool) -> None:
+    """Write a sheet, the campaign or its story to a file.
+
+    A sheet is .toml, which you can edit. The whole campaign is .json, and its story is .md or .html.
+    """
+    from onepage import formats
+
+    table, seat = session.table(), WATCHER if public else GM
+    who = " ".join(words)
+    sheet = sheet_named(who, table.view(seat)) if words and names.fold(who) != ALL else None
+    usual = file_name(sheet.name if sheet else table.name, ".toml" if sheet else ".md" if public else ".json")
+    path = destination(output, usual)
+    suffix = path.suffix.lower()
+    if sheet and suffix == ".toml":
+        what, data = f"The sheet of {sheet.name}", formats.export_sheet(table.game, sheet.character).encode()
+    elif sheet:
+        raise Refusal(f"A sheet is written as .toml: -o {usual}. For the campaign or its story, leave out the name.")
+    elif suffix in _STORIES:
+        what = f"The story of {table.name}, {'as the players know it' if public else 'with its secrets'},"
+        data = formats.export_story(table, seat, "md" if suffix == ".md" else "html").encode()
+    elif suffix == ".json" and public:
+        raise Refusal("A .json file holds the whole campaign, secrets and all. For the players, write .md or .html.")
+    elif suffix == ".json":
+        what, data = f"All of {table.name}, with its secrets,", formats.export_campaign(table)
+    elif suffix == ".toml":
+        raise Refusal(f"A .toml file holds one sheet. Say whose: {session.prefix}export WHO -o {path}")
+    else:
+        raise Refusal("End the file's name with .json for the whole campaign, or with .md or .html for its story.")
+    save(session, path, data, force)
+    too_large = suffix == ".json" and len(data) > limits.FILE_BYTES
+    warnings = [f"It is too large to import. To move or keep this table, use {session.prefix}backup."] * too_large
+    text = [f"{what} is in {path}", *(f"Note: {warning}" for warning in warnings)]
+    session.reply(lambda: {"path": str(path), "warnings": warnings}, lambda: map(session.style, text))
+
+
+@command("import", "import gero.toml", 'import gero.toml --name "Gero II"', "import campaign.json")
+@click.argument("file", type=click.Path(path_type=Path, readable=False))
+@click.option("--name", default="", metavar="NAME", help="Another name for the sheet or the table.")
+@click.option("--hidden", is_flag=True, help="Keep the sheet from the players.")
+@click.option("--force", is_flag=True, help="Accept a sheet that is over its budget.")
+def bring_in(session: Session, file: Path, name: str, hidden: bool, force: bool) -> None:
+    """Bring in a sheet, or a campaign as a new table.
+
+    Nothing that is already there is replaced.
+    """
+    from onepage import formats
+
+    if file.suffix.lower() in (*_STORIES, ".pdf"):
+        raise Refusal(f"{file} is for reading. Only a sheet (.toml) or a campaign (.json) can be imported.")
+    if file.suffix.lower() == ".db":
+        raise Refusal(f"{file} is a backup. To restore it, stop onepage and copy it over {session.home.path}")
+    data = _read(file)
+    if formats.is_campaign(data, file.name):
+        if hidden:
+            raise Refusal("--hidden is for a sheet. A campaign keeps the secrets that it had.")
+        with _progress(session) as progress:
+            table = formats.import_campaign(session.home, data, str(file), progress, name=name)
+        _announce(session, table)
+        return
+    done = formats.import_sheet(session.table(), data, str(file), name=name, hidden=hidden, force=force)
+    entry = done.entry
+    assert entry, "nothing is secret from the GM"
+    session.reply(lambda: fields.of_done(entry, done.sheets, done.warnings), lambda: lines.of_done(session, done))
+
+
+def _read(path: Path) -> bytes:
+    from onepage.formats import check_size
+
+    try:
+        with path.expanduser().open("rb") as file:
+            check_size(os.fstat(file.fileno()).st_size, str(path))
+            return file.read(limits.FILE_BYTES + 1)
+    except (OSError, RuntimeError) as error:
+        raise Refusal(f"{path} cannot be read: {getattr(error, 'strerror', None) or error}.") from error
+
+
+@contextmanager
+def _progress(session: Session) -> Iterator[Callable[[int, int], None]]:
+    """On standard error: a bar on a screen, and elsewhere a line for each tenth."""
+    on_screen, shown = sys.stderr.isatty(), -1
+
+    def show(done: int, total: int) -> None:
+        nonlocal shown
+        step = done * (100 if on_screen else 10) // total
+        if total < _LONG_IMPORT or step == shown or (session.json and not on_screen):
+            return
+        shown = step
+        bar = f"\rImporting {wording.bar(done / total, 24)} {step}%"
+        click.echo(bar if on_screen else f"Importing: {step * 10}%", nl=not on_screen, err=True)
+
+    try:
+        yield show
+    finally:
+        if on_screen and shown >= 0:
+            click.echo(f"\r{' ' * 39}\r", nl=False, err=True)
+
+
+def _announce(session: Session, table: Table) -> None:
+    session.use(table)
+    entries = table.head()
+    text = [f"Now at {table.name}, playing {table.game.title}, with {english.counted(entries, 'entry', 'entries')}."]
+    if table.players():
+        text.append(f"Its players need new links, which {session.prefix}serve gives.")
+    session.reply(lambda: about(table) | {"entries": entries}, lambda: map(session.style, text))

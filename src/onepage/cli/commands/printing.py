@@ -1,0 +1,82 @@
+"""`print`: sheets, blank sheets and the GM screen, as PDF files."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from onepage.cli.declaring import command, words
+from onepage.cli.saving import destination, file_name, is_folder, save
+from onepage.cli.session import Session
+from onepage.engine.actions import ALL
+from onepage.engine.views import TableView
+from onepage.input.words import sheet_named
+from onepage.table import GAMES, UnsavedTable, find_game
+from onepage.text import english, names
+from onepage.text.refusals import Refusal
+
+
+@command(
+    "print",
+    "print gero -o gero.pdf",
+    "print all -o party.pdf --paper letter",
+    "print --blank --kind astroship",
+    "print --screen --game pool",
+)
+@words("[WHO|all]", required=False)
+@click.option("-o", "--output", default="", metavar="FILE", help="The PDF to write, or a folder for it.")
+@click.option("--blank", is_flag=True, help="A sheet to fill in by hand.")
+@click.option("--kind", default="", metavar="KIND", help="For --blank: another kind of sheet.")
+@click.option("--screen", is_flag=True, help="One page of odds and rules for the GM.")
+@click.option("--game", metavar="GAME", help="For --blank and --screen: use no table.")
+@click.option("--paper", "size", default="a4", metavar="SIZE", help="a4, the default, or letter.")
+@click.option("--force", is_flag=True, help="Replace the file if it is there.")
+def print_(
+    session: Session,
+    words: Sequence[str],
+    output: str,
+    blank: bool,
+    kind: str,
+    screen: bool,
+    game: str | None,
+    size: str,
+    force: bool,
+) -> None:
+    """Make a PDF of a sheet, the party, a blank or the GM screen."""
+    from onepage.formats import paper
+
+    if bool(words) + blank + screen != 1:
+        raise Refusal("Say one thing to print: a name, all, --blank or --screen.")
+    if kind and not blank:
+        raise Refusal("--kind goes with --blank.")
+    if output == "-" or not (is_folder(output) or Path(output).suffix.lower() in ("", ".pdf")):
+        raise Refusal(f"print writes a PDF, so name a file that ends in .pdf, not {english.quote(output)}.")
+    view = _view(session, game, needs_sheets=bool(words))
+    if screen:
+        what, data = f"{view.game.title} GM screen", paper.screen(view.game, view.options, size)
+    elif blank:
+        chosen = view.game.kind(kind)
+        what = f"Blank {view.game.title} {chosen.label}"
+        data = paper.blank(view.game, chosen, size, options=view.options)
+    else:
+        who = " ".join(words)
+        party = names.fold(who) == ALL
+        sheets = [each for each in view.playing if each.in_party] if party else [sheet_named(who, view)]
+        what = f"The party of {view.name}" if party else sheets[0].name
+        data = paper.sheets(view.game, [each.sheet for each in sheets], size, options=view.options)
+    path = destination(output, file_name(what, ".pdf"))
+    if not path.suffix and not os.path.exists(path):  # noqa: PTH110 - never raises
+        path = path.with_suffix(".pdf")
+    save(session, path, data, force)
+    session.reply(lambda: {"path": str(path), "text": what}, lambda: [session.style(f"{what}: written to {path}")])
+
+
+def _view(session: Session, game: str | None, *, needs_sheets: bool) -> TableView:
+    if game is not None and needs_sheets:
+        raise Refusal("--game uses no table, and so no sheets. It goes with --blank or --screen.")
+    if game is not None:
+        return UnsavedTable(find_game(game)).view()
+    if not needs_sheets and session.maybe_table() is None:
+        raise Refusal(f"There is no table to take the game from. Add --game {'|'.join(GAMES)}.")
+    return session.table().view()

@@ -1,0 +1,28 @@
+"""Whose dice have fallen how. Real dice are never counted, nor any that the viewer may not see."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from onepage.dice.fairness import Fairness, judge
+from onepage.engine.entries import Logged
+from onepage.engine.state import Seat, State
+from onepage.engine.views import throws_seen
+
+
+class Luck(Struct, frozen=True):
+    who: str
+    fairness: Fairness
+
+
+def luck(history: Iterable[Logged], state: State, seat: Seat) -> list[Luck]:
+    """One report for each player, or for each sheet of the party that has none. Other dice are their roller's."""
+    faces: defaultdict[str, defaultdict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
+    for logged in history:
+        for thrown in throws_seen(logged, state, seat):
+            record, who = state.sheets.get(thrown.sheet), logged.entry.by
+            if record and (seat.is_gm or not record.hidden) and record.character.kind == state.game.kinds[0].key:
+                who = state.players[record.owner].name if record.owner in state.players else record.character.name
+            faces[who][thrown.sides] += thrown.faces
+    return [Luck(who, judge(throws, players=len(faces))) for who, throws in faces.items()]

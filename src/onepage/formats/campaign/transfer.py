@@ -1,0 +1,152 @@
+"""A whole campaign as JSON: its seats and its log, from which everything else follows. It holds no access token."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import msgspec
+from msgspec import Raw, Struct
+
+from onepage.engine.state import Seat
+from onepage.formats.campaign.packing import Entries, packed
+from onepage.formats.campaign.sheet_validation import require
+from onepage.formats.campaign.validation import Validator, check_players
+from onepage.formats.reading import (
+    FORMAT,
+    MEGABYTE,
+    as_utf8,
+    check_format,
+    check_size,
+    line_at,
+    mismatch,
+    refusal_at,
+    unknown_key,
+)
+from onepage.game.game import Game
+from onepage.table import GAMES, Home, Table
+from onepage.text import clean, english, limits, names
+from onepage.text.refusals import Refusal
+
+Progress = Callable[[int, int], None]
+_KEYS = ("format", "name", "game", "players", "entries")
+_STRIDE = 500
+_BYTE = re.compile(r"JSON is malformed: (.*) \(byte (\d+)\)")
+
+
+class _Player(Struct, forbid_unknown_fields=True):
+    id: str
+    name: str
+
+
+class _Version(Struct):
+    format: Raw = Raw(b"1")
+
+
+class _Key(str):
+    """A key of the outermost object. Being a type of its own, it is judged as soon as it is read."""
+
+
+def export_campaign(table: Table) -> bytes:
+    """One entry a line, so that two exports can be compared."""
+    entries = b",\n".join(packed(logged.entry for logged in table.history()))
+    players = [_Player(seat.id, seat.name) for seat in table.players()]
+    values = (FORMAT, table.name, table.game.key, players)
+    head = b"".join(b'"%b": %b,\n' % (k.encode(), msgspec.json.encode(v)) for k, v in zip(_KEYS, values, strict=False))
+    return b'{\n%b"entries": [\n%b\n]\n}\n' % (head, entries)
+
+
+def import_campaign(
+    home: Home, data: bytes, filename: str, progress: Progress | None = None, *, name: str = ""
+) -> Table:
+    """A new table with the file's seats and log. Its name gets a number if it is taken, and it is not made current.
+
+    The log is read twice, to check it and then to store it, so that it is never all in memory. `progress` is called
+    with the steps done and the steps in all.
+    """
+    check_size(len(data), filename)
+    data = as_utf8(data, filename)
+    with _reading(filename, data) as place:
+        parts = _parts(data)
+        place.now = 'at "name"'
+        name = clean.name(name.strip() or msgspec.json.decode(parts["name"], type=str), "A table's name")
+        place.now = 'at "game"'
+        game = _game(msgspec.json.decode(parts["game"], type=str))
+        place.now = 'at "players"'
+        players = [Seat(each.id, each.name) for each in msgspec.json.decode(parts["players"], type=list[_Player])]
+        check_players(players)
+        place.now = 'at "entries"'
+        entries, validator = Entries(parts["entries"]), Validator(game)
+        place.now = "entry 1"
+        for entry in entries:
+            validator.take(entry)
+            place.now = f"entry {entry.number + 1}"
+            if progress and not entry.number % _STRIDE:
+                progress(entry.number, 2 * len(entries))
+
+    def fill(table: Table) -> None:
+        table.restore(players, [])
+        for batch in entries.batches():
+            table.restore([], batch)
+            if progress:
+                progress(len(entries) + batch[-1].number, 2 * len(entries))
+
+    return home.build(name, game.key, fill)
+
+
+def _parts(data: bytes) -> dict[str, Raw]:
+    # The format comes first, because a newer one may have keys that this one does not.
+    check_format(_short(msgspec.json.decode(data, type=_Version).format))
+    seen: set[str] = set()
+
+    def known(_: type, key: Any) -> _Key:
+        if (folded := names.fold(key[: limits.NAME])) not in _KEYS:
+            raise unknown_key(key, _KEYS)
+        if folded in seen:
+            raise Refusal(f"The key {english.quote(folded)} is given twice.")
+        seen.add(folded)
+        return _Key(folded)
+
+    parts = {str(k): v for k, v in msgspec.json.decode(data, type=dict[_Key, Raw], dec_hook=known).items()}
+    if missing := [key for key in _KEYS if key not in parts]:
+        raise Refusal(f"This is no campaign file, or not a whole one: it lacks {english.listed(missing, 'and')}.")
+    check_format(_short(parts["format"]))
+    for key in _KEYS[:-1]:
+        require(len(parts[key]) <= MEGABYTE, f'Its "{key}" is far too long.')
+    return parts
+
+
+def _short(value: Raw) -> str:
+    return bytes(memoryview(value)[:40]).decode(errors="replace").strip('"')
+
+
+def _game(key: str) -> Game:
+    if not (found := names.exact(key[: limits.NAME], GAMES.items())):
+        raise Refusal(f"This onepage plays {english.listed(GAMES, 'and')}, and no game called {english.quote(key)}.")
+    return found[0]
+
+
+class _Place:
+    now = ""
+
+
+@contextmanager
+def _reading(filename: str, data: bytes) -> Iterator[_Place]:
+    """Says of whatever is wrong with the file that it is at the place last set."""
+    place = _Place()
+    try:
+        yield place
+    except Refusal as refusal:
+        raise refusal_at(filename, place.now, refusal) from refusal
+    except msgspec.ValidationError as error:
+        cause = error.__cause__ if isinstance(error.__cause__, Refusal) else None
+        problem = cause or mismatch(error)
+        raise refusal_at(filename, place.now, problem) from error
+    except msgspec.DecodeError as error:
+        if place.now or not (match := _BYTE.fullmatch(str(error))):
+            where = place.now or line_at(data, len(data))
+            raise refusal_at(filename, where, "The file stops before its end. Is it cut off?") from error
+        problem = f"This is not JSON, saved as UTF-8: {match[1]}."
+        raise refusal_at(filename, line_at(data, int(match[2])), problem) from error
+    except RecursionError as error:
+        raise refusal_at(filename, place.now, "This is nested too deeply to be a campaign.") from error

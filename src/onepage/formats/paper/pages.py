@@ -1,0 +1,149 @@
+"""What goes on a printed sheet, as the data that sheet.typ draws."""
+
+from msgspec import Struct
+
+from onepage.engine.actions import Check
+from onepage.formats.paper.brief import Brief, brief
+from onepage.game.character import Options
+from onepage.game.check import Attempt
+from onepage.game.game import Game
+from onepage.game.kind import NOTES, Kind
+from onepage.game.meter import Meter
+from onepage.game.odds import percent
+from onepage.game.sheet import Cell, Listed, Sheet, lay_out
+from onepage.table import UnsavedTable
+
+_LONGEST_TRACK = 30
+_BLANK_TRACK = 20
+_BLANK_GRID = 3
+
+
+class Track(Struct, frozen=True):
+    """A meter as boxes numbered from 1. With no boxes, it is a number to write over."""
+
+    label: str
+    text: str
+    crossed: list[bool]
+
+
+class Panel(Struct, frozen=True):
+    """One cell of the grid. With nothing in it, it is room to write a stat of one's own."""
+
+    label: str = ""
+    hint: str = ""
+    stat: bool = True
+    text: str = ""
+    roll: str = ""
+    track: Track | None = None
+    slot: str = ""
+    """The sort of trait that goes with this stat, if one does."""
+    traits: list[tuple[str, str]] = []
+
+
+class Listing(Struct, frozen=True):
+    label: str
+    hint: str
+    items: list[tuple[str, str]]
+    """Each name, and its bonus or detail."""
+
+
+class Page(Struct, frozen=True):
+    name: str
+    kind: str
+    remarks: list[str]
+    points: str
+    titles: list[str]
+    rows: list[list[Panel | None]]
+    tracks: list[Track]
+    listings: list[Listing]
+    notes: str
+    rules: Brief
+
+
+def filled(game: Game, sheet: Sheet, options: Options) -> Page:
+    return _page(game, sheet, options, False)
+
+
+def empty(game: Game, kind: Kind, options: Options) -> Page:
+    return _page(game, lay_out(game, game.blank(kind, {**game.default_options(), **options})), options, True)
+
+
+def _page(game: Game, sheet: Sheet, options: Options, blank: bool) -> Page:
+    engine = UnsavedTable(game, options=options)
+    columns = [[_panel(engine, sheet, cell, blank) for cell in column.cells] for column in sheet.grid]
+    if not sheet.kind.grid:
+        columns += [[] for _ in range(_BLANK_GRID - len(columns))]
+    depth = max(_BLANK_GRID if blank and not sheet.kind.grid else 1, *map(len, columns))
+    spare = _spare(game, sheet.kind) if sheet.kind.open else None
+    titles = [column.title for column in sheet.grid]
+    return Page(
+        sheet.name,
+        sheet.kind.label,
+        [_budget(sheet.kind)] if blank else list(sheet.flags),
+        str(sheet.points) if sheet.points and not blank else "",
+        titles if any(titles) else [],
+        [[column[row] if row < len(column) else spare for column in columns] for row in range(depth)],
+        [_track(meter, blank) for meter in sheet.loose_meters],
+        _listings(sheet),
+        next((cell.text for cell in sheet.extras if cell.box == NOTES), ""),
+        brief(game, sheet.kind, options),
+    )
+
+
+def _spare(game: Game, kind: Kind) -> Panel:
+    """Room for a stat of one's own, with a track if the game would give it one."""
+    trial = game.blank(kind, game.default_options()).with_stat("spare", 1)
+    return Panel(track=next((_track(meter, True) for meter in game.meters(trial) if meter.key == "spare"), None))
+
+
+def _budget(kind: Kind) -> str:
+    if isinstance(kind.budget, str):
+        return f"share as many points as your {next(box.label for box in kind.boxes if box.key == kind.budget)}"
+    return "any numbers, with no budget" if kind.budget is None else f"share {kind.budget} points"
+
+
+def _panel(engine: UnsavedTable, sheet: Sheet, cell: Cell, blank: bool) -> Panel:
+    box = cell.box
+    if cell.value is None:
+        return Panel(box.label, box.hint if blank else "", False, "" if blank else cell.text)
+    # Paper outlasts a wound, so the stat is printed whole and the track shows what has been lost.
+    whole = cell.value if cell.meter is None or cell.meter.max is None else cell.meter.max
+    return Panel(
+        box.label,
+        box.hint,
+        text="" if blank else str(whole),
+        roll="" if blank else _roll(engine, whole),
+        track=_track(cell.meter, blank) if cell.meter else None,
+        slot=next((slot.label for slot in sheet.kind.slots if slot.key == box.key), ""),
+        traits=[_trait(trait) for trait in cell.traits],
+    )
+
+
+def _roll(engine: UnsavedTable, value: int) -> str:
+    attempt = Attempt(values=(value,))
+    needs = engine.game.check(None, attempt, engine.view().options).needs
+    return f"{needs} · {percent(engine.preview(Check(attempt)).success)}"
+
+
+def _track(meter: Meter, blank: bool) -> Track:
+    if blank:
+        return Track(meter.label, "", [] if meter.max is None else [False] * _BLANK_TRACK)
+    boxes = range(1, meter.max + 1) if meter.max and meter.max <= _LONGEST_TRACK else ()
+    return Track(meter.label, meter.text, [(box <= meter.value) == meter.rises for box in boxes])
+
+
+def _trait(trait: Listed) -> tuple[str, str]:
+    return trait.name, f"{trait.bonus:+}".replace("-", "−") if trait.bonus else ""
+
+
+def _listings(sheet: Sheet) -> list[Listing]:
+    slots = [slot for slot in sheet.kind.slots if slot.key not in sheet.stats]
+    texts = [cell for cell in sheet.extras if cell.box != NOTES]
+    return [
+        *(
+            Listing(slot.label, slot.hint, [_trait(trait) for trait in sheet.loose_traits if trait.slot == slot.key])
+            for slot in slots
+        ),
+        *(Listing(cell.box.label, cell.box.hint, [(cell.text, "")] if cell.text else []) for cell in texts),
+        Listing("Conditions", "and ticks left", [(name, each.detail) for name, each in sheet.conditions.items()]),
+    ]

@@ -1,0 +1,82 @@
+"""What both importers share: the format's version, the size limit, and refusals that name the file and the place."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from io import BytesIO
+
+import webencodings
+
+from onepage.text import clean, english, limits, names
+from onepage.text.refusals import Refusal, StorageError
+
+FORMAT = 1
+MEGABYTE = 1024 * 1024
+_NOT_TEXT = "This is not UTF-8 text, or is cut off. Save the file again with the encoding UTF-8."
+_OPENS_AN_OBJECT = re.compile(rb"[^!-~]*+\{")
+
+
+def is_campaign(data: bytes, filename: str) -> bool:
+    """Whether a file is for `import_campaign`. Any other is for `import_sheet`."""
+    return filename.lower().endswith(".json") or _OPENS_AN_OBJECT.match(data) is not None
+
+
+def as_utf8(data: bytes, filename: str) -> bytes:
+    """Valid, and with no byte-order mark. Decoded in pieces, since as one string it could take four times the room."""
+    pieces = (data[start : start + MEGABYTE] for start in range(0, len(data), MEGABYTE))
+    read = BytesIO()
+    try:
+        read.writelines(map(str.encode, webencodings.iter_decode(pieces, "utf-8", "strict")[0]))
+    except UnicodeDecodeError as error:
+        before = read.getvalue() + error.object[: error.start].decode(error.encoding).encode()
+        raise refusal_at(filename, line_at(before, len(before)), _NOT_TEXT) from error
+    return read.getvalue()
+
+
+def check_size(size: int, filename: str) -> None:
+    if size > limits.FILE_BYTES:
+        raise Refusal(f"{filename} is too large: an imported file may have {limits.FILE_BYTES // MEGABYTE} MB.")
+
+
+def check_format(given: object) -> None:
+    version = clean.number(str(given).removesuffix(".0"), "The format", low=1, high=limits.AMOUNT)
+    if version > FORMAT:
+        raise Refusal(
+            f"This is format {version}, from a newer onepage; this one reads up to {FORMAT}. Upgrade onepage."
+        )
+
+
+def unknown_key(key: str, known: Iterable[str], otherwise: str = "") -> Refusal:
+    """`otherwise` is advice for a key that may well be meant, so only a near miss is taken for a misspelling."""
+    known = list(dict.fromkeys(known))
+    close = names.nearest(key[: limits.NAME], known, cutoff=0.8 if otherwise else 0.6)
+    hint = f"Did you mean {close}?" if close else otherwise or (f"Try {english.listed(known)}." if known else "")
+    return Refusal(f"There is no key called {english.quote(key)} here. {hint}".strip())
+
+
+def mismatch(error: Exception) -> str:
+    """What msgspec says of a value of the wrong type, as a sentence."""
+    return str(error)[:300].replace("`$.", "`").replace("`", '"') + "."
+
+
+def refusal_at(filename: str, place: str, problem: object) -> Refusal:
+    """The problem, with where it is. A Refusal keeps its kind. End it with a line break if it ends in text to copy."""
+    told = str(problem) if str(problem).endswith("\n") else f"{problem} "
+    kind = type(problem) if isinstance(problem, Refusal) else Refusal
+    return kind(clean.harmless(f"{filename}{f', {place}' if place else ''}: {told}Nothing was imported."))
+
+
+@contextmanager
+def at(filename: str, place: str = "") -> Iterator[None]:
+    """Adds the file and the place to any refusal that is the file's fault."""
+    try:
+        yield
+    except StorageError:
+        raise
+    except Refusal as refusal:
+        raise refusal_at(filename, place, refusal) from refusal
+
+
+def line_at(data: bytes, offset: int) -> str:
+    breaks = data.count(b"\n", 0, offset)
+    return f"line {breaks + 1}"

@@ -1,0 +1,1 @@
+"""One sheet as a TOML file."""

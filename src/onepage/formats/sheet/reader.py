@@ -1,0 +1,210 @@
+"""A sheet file, as exported or as typed by hand, onto a table."""
+
+from msgspec.structs import replace
+
+from onepage.engine.actions import Create, SetCondition
+from onepage.engine.conditions import afflicted
+from onepage.engine.state import GM, Seat
+from onepage.formats.reading import at, check_format, check_size, unknown_key
+from onepage.formats.sheet.toml import Setting, read_settings
+from onepage.formats.sheet.writer import CONDITIONS, DETAILS, OVER_BUDGET, STATS, TRAITS
+from onepage.game.attempts import new_word
+from onepage.game.character import Options
+from onepage.game.game import Game
+from onepage.game.kind import Box, Kind, Slot
+from onepage.game.values import CURRENT, POINTS, REMOVE, excess, fill, keys, overspent, sheet_name
+from onepage.system import randomness
+from onepage.table import GAMES, Done, Table
+from onepage.text import clean, english, limits, names
+from onepage.text.refusals import Refusal
+
+_HEADER = ("format", "game", "kind")
+_DEPTHS = {STATS: 2, CURRENT: 2, TRAITS: 3, CONDITIONS: 3}
+_EXAMPLES = {
+    STATS: "stats.NAME = 3",
+    CURRENT: "current.STAT = 3",
+    TRAITS: "traits.STAT.NAME = 3",
+    CONDITIONS: "conditions.NAME = { ticks = 3 }, or = {} for one with no numbers",
+}
+
+
+def import_sheet(
+    table: Table,
+    data: bytes,
+    filename: str,
+    seat: Seat = GM,
+    name: str = "",
+    *,
+    hidden: bool = False,
+    force: bool = False,
+) -> Done:
+    """Add the file's sheet to the table, under `name` if that is given. It never replaces a sheet.
+
+    The GM may bring in a sheet that is over its budget if the file says by how much, or with `force`. A player is held
+    to the rules of `create`.
+    """
+    check_size(len(data), filename)
+    settings, view = read_settings(data, filename), table.view(seat)
+    draft = _Draft(table.game, _kind(table.game, settings, filename), view.options)
+    for setting in sorted(settings, key=draft.turn):
+        with at(filename, setting.place):
+            draft.take(setting)
+    with at(filename):
+        if not (name := name.strip() or draft.character.name):
+            raise Refusal('The sheet has no name. Add a line such as name = "Ada".')
+        if taken := names.exact(name := sheet_name(name), [(sheet.name, sheet.name) for sheet in view.sheets]):
+            raise Refusal(f"{table.name} already has a sheet called {taken[0]}. Give this one another, with --name.")
+        character = replace(draft.character, name=name)
+        if seat.is_gm and not force and (problem := overspent(table.game, character, draft.over_budget)):
+            raise Refusal(f"{problem} Lower a stat, or add the line {OVER_BUDGET} = {excess(table.game, character)}.")
+        values = tuple(pair for pair in draft.values if pair[0] != "name")
+        action = Create(name, values, draft.kind.key, hidden, seat.is_gm, draft.character.conditions)
+        return table.do(action, seat)
+
+
+def _kind(game: Game, settings: list[Setting], filename: str) -> Kind:
+    """The kind of sheet, once the format and the game have been found right."""
+    header = {setting.head: setting for setting in settings if setting.head in _HEADER and len(setting.path) == 1}
+    if version := header.get("format"):
+        with at(filename, version.place):
+            check_format(version.text())
+    if not (given := header.get("game")):
+        misspelt = [each for each in settings if names.nearest(each.path[-1], ["game"], cutoff=0.7)]
+        misspelt = [each for each in misspelt if names.fold(each.path[-1]) != "name"]
+        with at(filename, misspelt[0].place if misspelt else "at the end"):
+            if misspelt and len(misspelt[0].path) == 1:
+                raise unknown_key(misspelt[0].path[0], ["game"])
+            raise Refusal(f'The line game = "{game.key}" is missing, or is under a [heading]. Is the file cut off?')
+    with at(filename, given.place):
+        found = names.exact(given.text(), [(name, each) for each in GAMES.values() for name in (each.key, each.title)])
+        if not found or found[0].key != game.key:
+            other = found[0].title if found else f"a game called {english.quote(given.text())}"
+            raise Refusal(f"This sheet is for {other}, and this table plays {game.title}.")
+    with at(filename, header["kind"].place if "kind" in header else ""):
+        return game.kind(header["kind"].text().strip() if "kind" in header else "")
+
+
+class _Draft:
+    """The sheet so far. It takes one setting at a time, so that a refusal has a place.
+
+    A name must be given in full: at a prompt a few letters save time, but in a file they are a slip.
+    """
+
+    def __init__(self, game: Game, kind: Kind, options: Options) -> None:
+        self.game, self.kind = game, kind
+        self.character = game.blank(kind, options)
+        self.values: list[tuple[str, str]] = []
+        self.over_budget = 0
+        self._keys = keys(game, self.character)
+        self._given: dict[tuple[str, ...], str] = {}
+
+    def turn(self, setting: Setting) -> int:
+        """Stats come before what depends on them, wherever the file has them.
+
+        The name comes last, because values for a sheet that has one are read as an edit.
+        """
+        if setting.head in _DEPTHS:
+            return 2 if setting.head == STATS else 3
+        targets = names.exact(setting.path[0], self._keys)
+        if any(isinstance(target, Box) and target.type == "name" for target in targets):
+            return 4
+        return 0 if REMOVE in targets else 3 if POINTS in targets else 1
+
+    def take(self, setting: Setting) -> None:
+        head, path = setting.head, setting.path
+        if head in _HEADER:
+            self._once(("file", head), setting.text())
+        elif head == names.fold(OVER_BUDGET):
+            self.over_budget = clean.number(setting.text(), OVER_BUDGET, high=limits.AMOUNT)
+        elif head not in _DEPTHS:
+            self._plain(setting)
+        elif len(path) == 1 and not setting.value:
+            return
+        elif head == CONDITIONS and (len(path) == 3 or (len(path) == 2 and setting.value == {})):
+            self._condition(setting)
+        elif len(path) != _DEPTHS[head]:
+            if setting.value != {}:
+                raise Refusal(f"Write this as {_EXAMPLES[head]}.")
+        elif head == STATS:
+            self._add_stat(self._stat(path[1]), setting.text())
+        elif head == CURRENT:
+            self._set(f"{CURRENT}.{self._meter(path[1])}", setting.text())
+        else:
+            self._set(f"{self._slot(path[1])}.{path[2]}", setting.text())
+
+    def _plain(self, setting: Setting) -> None:
+        key = setting.path[0]
+        if not (found := names.exact(key, self._keys)):
+            new = f"A new stat is written as {STATS}.NAME = 3." if self.kind.open else ""
+            raise unknown_key(key, [*(target.key for _, target in self._keys), *_HEADER, *_DEPTHS, OVER_BUDGET], new)
+        if isinstance(found[0], Slot) or found[0] == REMOVE:
+            for text in setting.texts():
+                self._write(found[0].key, text)
+        else:
+            self._set(found[0].key, ", ".join(setting.texts()) if found[0].type == "text" else setting.text())
+
+    def _stat(self, word: str) -> str:
+        boxes = self.game.stats(self.character)
+        if found := names.exact(word, [(name, box.key) for box in boxes for name in box.names]):
+            return found[0]
+        missing = [box.key for box in boxes if box in self.kind.boxes and (box.key,) not in self._given]
+        if not self.kind.open or names.nearest(word, missing, cutoff=0.8) or self._shortens(word):
+            raise unknown_key(word, (box.key for box in boxes))
+        if "." in word or names.exact(word, [(name, name) for name, key in self._keys if not _is_stat(key)]):
+            raise Refusal(f"{english.quote(word)} cannot be the name of a stat.")
+        return word
+
+    def _add_stat(self, key: str, text: str) -> None:
+        # On the sheet by its full name first, or it could be read as short for a stat that was added before it.
+        if key not in self.character.stats:
+            key = new_word(self.game, self.character, key, "a stat").lower()
+            self.character = self.character.with_stat(key, 0)
+        self._set(key, text)
+
+    def _shortens(self, word: str) -> bool:
+        own = [box for box in self.kind.boxes if box.key in self.character.stats]
+        return bool(names.matches(word, [(name, box) for box in own for name in box.names]))
+
+    def _meter(self, word: str) -> str:
+        meters = {meter.key for meter in self.game.meters(self.character)}
+        boxes = [box for box in (*self.kind.boxes, *self.game.stats(self.character)) if box.key in meters]
+        choices = [(key, key) for key in sorted(meters)] + [(name, box.key) for box in boxes for name in box.names]
+        return _named(word, choices)
+
+    def _slot(self, word: str) -> str:
+        slots = {slot.key for slot in self.kind.slots if slot.bonus is None}
+        return _named(word, [(name, box.key) for box in self.kind.boxes if box.key in slots for name in box.names])
+
+    def _condition(self, setting: Setting) -> None:
+        name, details = clean.name(setting.path[1], "The name of a condition"), {}
+        if setting.path[2:]:
+            detail = _named(setting.path[2], [(each, each) for each in DETAILS])
+            self._once((CONDITIONS, names.fold(name), detail), text := setting.text().strip())
+            if detail != "kind":
+                number = clean.number(text, detail.capitalize(), low=int(detail == "ticks"))
+                text = str(number or "")
+            details[detail] = text
+        action = SetCondition("", name, details.get("kind", ""), details.get("severity", ""), details.get("ticks", ""))
+        self.character = afflicted(self.game, self.character, action, anew=True)[0]
+
+    def _set(self, key: str, text: str) -> None:
+        self._once((key if key in self.character.stats else names.fold(key),), text)
+        self._write(key, text)
+
+    def _once(self, key: tuple[str, ...], text: str) -> None:
+        if (first := self._given.setdefault(key, text.strip())) != text.strip():
+            raise Refusal(f"This is given twice: {english.quote(first)} and {english.quote(text)}.")
+
+    def _write(self, key: str, text: str) -> None:
+        self.values.append((key, text))
+        self.character = fill(self.game, self.character, ((key, text),), randomness.SYSTEM, force=True)
+
+
+def _is_stat(target: Box | Slot) -> bool:
+    return isinstance(target, Box) and target.type == "stat"
+
+
+def _named(word: str, choices: list[tuple[str, str]]) -> str:
+    if not (found := names.exact(word, choices)):
+        raise unknown_key(word, (key for _, key in choices))
+    return found[0]

@@ -1,0 +1,82 @@
+"""One sheet as TOML, for a person to read and edit. Its keys are those of `create`."""
+
+import re
+from collections.abc import Iterator
+
+import tomli_w
+from msgspec.structs import replace
+
+from onepage.formats.reading import FORMAT
+from onepage.game.character import Character
+from onepage.game.game import Game
+from onepage.game.kind import Kind
+from onepage.game.values import CURRENT, POINTS, REMOVE, excess
+
+STATS, TRAITS, CONDITIONS = "stats", "traits", "conditions"
+OVER_BUDGET = "over_budget"
+DETAILS = ("kind", "severity", "ticks")
+
+
+def export_sheet(game: Game, character: Character) -> str:
+    kind = game.kind(character.kind)
+    paragraphs = [
+        [f"# A sheet for {game.title}. Edit it as you like, and bring it to a table with: onepage import FILE"],
+        [_line("name", value=character.name), _line("kind", value=kind.key)],
+        [_line(box.key, value=character.text.get(box.key, "")) for box in kind.boxes if box.type == "text"],
+        list(_stat_lines(game, kind, character)),
+        list(_trait_lines(kind, character)),
+        list(_meter_lines(game, kind, character)),
+        list(_condition_lines(character)),
+        # Any number of whole lines is valid TOML, so only a needed key at the very end shows that a file is whole.
+        [_line("format", value=FORMAT), _line("game", value=game.key)],
+    ]
+    return "\n\n".join("\n".join(lines) for lines in paragraphs if lines) + "\n"
+
+
+def _stat_lines(game: Game, kind: Kind, character: Character) -> Iterator[str]:
+    own = [box.key for box in kind.boxes if box.type == "stat"]
+    if removed := [key for key in own if key not in character.stats]:
+        yield _line(REMOVE.key, value=removed)
+    for key, value in character.stats.items():
+        yield _line(*(() if key in own else (STATS,)), key, value=value)
+    if over := excess(game, character):
+        yield _line(OVER_BUDGET, value=over)
+
+
+def _trait_lines(kind: Kind, character: Character) -> Iterator[str]:
+    for slot in kind.slots:
+        bonuses = {name: trait.bonus for name, trait in character.traits.items() if trait.slot == slot.key}
+        if slot.bonus is None:
+            yield from (_line(TRAITS, slot.key, name, value=bonus) for name, bonus in bonuses.items())
+        else:
+            yield _line(slot.key, value=list(bonuses))
+
+
+def _meter_lines(game: Game, kind: Kind, character: Character) -> Iterator[str]:
+    boxes = {box.key for box in kind.boxes if box.type == "meter"}
+    for key, value in character.meters.items():
+        if value != character.stats.get(key):
+            yield _line(*(() if key in boxes else (CURRENT,)), key, value=value)
+    # Points that follow from the stats are left out, so that they still follow when the stats are edited.
+    blank = game.blank(kind, game.default_options())
+    if character.points != game.restate(blank, replace(character, points=blank.points)).points:
+        yield _line(POINTS.key, value=character.points)
+
+
+def _condition_lines(character: Character) -> Iterator[str]:
+    for name, condition in character.conditions.items():
+        details = ", ".join(_line(key, value=value) for key in DETAILS if (value := getattr(condition, key)))
+        yield f"{CONDITIONS}.{_key(name)} = {f'{{ {details} }}' if details else '{}'}"
+
+
+def _line(*path: str, value: str | int | list[str]) -> str:
+    written = f"[{', '.join(map(_scalar, value))}]" if isinstance(value, list) else _scalar(value)
+    return f"{'.'.join(map(_key, path))} = {written}"
+
+
+def _key(name: str) -> str:
+    return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else _scalar(name)
+
+
+def _scalar(value: str | int) -> str:
+    return tomli_w.dumps({"x": value}, multiline_strings=True).removeprefix("x = ").removesuffix("\n")

@@ -1,0 +1,1 @@
+"""Reading typed words. The terminal, chat and the Python API share this."""

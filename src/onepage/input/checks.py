@@ -1,0 +1,199 @@
+"""The words of a check: who comes first, and the others in any order."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal
+
+from msgspec.structs import replace
+
+from onepage.engine.actions import ALL
+from onepage.engine.views import SheetView, TableView
+from onepage.game.attempts import VERSUS, settle
+from onepage.game.character import Character
+from onepage.game.check import Attempt
+from onepage.game.game import Game
+from onepage.input.words import own_sheet, sheet_named, spans
+from onepage.text import clean, english, limits, names
+from onepage.text.refusals import Refusal
+
+Meaning = tuple[Literal["stats", "traits", "condition", "switches", "dials"], str]
+
+_FILLER = ("with", "and", "under", "at", "against", "a", "+", "&", "")
+_LONE_SIGN = re.compile(r"([-+−–])\s+(?=\d)")
+_JOINED = re.compile(r"(?<=\D)\.(?=\D)|(?<=\S)(?=[+−])|(?<=\S)(?=[-–]\d)|(?<=\+)(?=\D)")
+
+
+def sides(words: Sequence[str], view: TableView, *, party: bool = False) -> tuple[Attempt, Attempt | None]:
+    """The one or two sides of a check. With `party`, the first may be "all"."""
+    words = flattened(words)
+    count = sum(1 + word.strip("+").count("+") for word in words)
+    if count > limits.WORDS or any(len(word) > limits.NAME * 2 for word in words):
+        raise Refusal(f"A check may have {limits.WORDS} words, and a name {limits.NAME} characters.")
+    if not words:
+        raise Refusal("Say who rolls what: a name, and then a stat.")
+    first, rest = _side(words, view, party=party, own=True)
+    if not rest:
+        return first, None
+    if len(rest) == 1:
+        raise Refusal("Say who or what stands after vs: a name and a stat, or a bare number.")
+    if _dial_apart(view.game, rest[1]) and not names.exact(rest[1], [(each.name, each) for each in view.sheets]):
+        return sides([*words[: -len(rest)], *rest[1:]], view, party=party)
+    second, rest = _side(rest[1:], view, party=False, own=False)
+    if rest:
+        raise Refusal("A contest has two sides, so vs comes only once.")
+    return first, second
+
+
+def flattened(words: Sequence[str]) -> list[str]:
+    """Single words, with a lone sign joined to its number: left apart, a name could swallow it as punctuation."""
+    return _LONE_SIGN.sub(r"\1", " ".join(words)).split()
+
+
+def _side(words: list[str], view: TableView, *, party: bool, own: bool) -> tuple[Attempt, list[str]]:
+    """The first reading that makes a whole check, and the words from `vs` on. If none does, the likeliest refusal."""
+    refusals = {}
+    for length in _lengths(words, view, party=party, own=own):
+        try:
+            return _read(words, length, view, party=party)
+        except Refusal as refusal:
+            refusals[length] = refusal
+    raise refusals[max(refusals)]
+
+
+def _lengths(words: list[str], view: TableView, *, party: bool, own: bool) -> list[int]:
+    """How many of the first words might be the name, likeliest first. 0 is a bare number, or one's own sheet."""
+    choices = [(sheet.name, sheet.id) for sheet in view.sheets]
+    named = list(spans(words, choices))
+    whole = [length for length in named if names.exact(" ".join(words[:length]), choices)]
+    # Of a name that is only begun, the fewest words come first: in "will str agility", Will Strong rolls two stats.
+    named = whole + sorted(set(named) - set(whole))
+    if clean.is_number(words[0]):
+        return [*(length for length in named if length > 1), 0]
+    if own and (sheet := own_sheet(view)):
+        return [*named, 0] if _is_called(words[0], sheet, view.game) else [0, *named]
+    if not named and not view.name and not view.sheets:
+        raise Refusal(f"With no table, a check starts with a bare number for the stat, not {english.quote(words[0])}.")
+    if not named or (party and names.fold(words[0]) == ALL and max(named) == 1):
+        return [1]
+    return named
+
+
+def _is_called(word: str, sheet: SheetView, game: Game) -> bool:
+    """Whether it is a word of the sheet's name and none of its checks: "Ann" is Ann, not short for Annoying."""
+    in_name = names.fold(word) in names.fold(sheet.name).split()
+    return in_name and not names.exact(word, vocabulary(game, sheet.character))
+
+
+def _read(words: list[str], length: int, view: TableView, *, party: bool) -> tuple[Attempt, list[str]]:
+    name = " ".join(words[:length])
+    if party and names.fold(name) == ALL:
+        return words_for(view.game, _whole_party(view), words[length:], ALL)
+    if not length and clean.is_number(words[0]) and not (clean.is_signed(words[0]) and own_sheet(view)):
+        attempt, rest = words_for(view.game, None, words)
+        return settle(view.game, None, attempt), rest
+    sheet = sheet_named(name, view)
+    attempt, rest = words_for(view.game, sheet.character, words[length:], sheet.id)
+    return settle(view.game, sheet.character, attempt), rest
+
+
+def _whole_party(view: TableView) -> Character:
+    """A stand-in with every trait and condition that anyone in the party has."""
+    party = [sheet.character for sheet in view.sheets if sheet.in_party]
+    return replace(
+        view.game.blank(view.game.kinds[0], view.options),
+        name="the party",
+        traits=names.merged(each.traits for each in party),
+        conditions=names.merged(each.conditions for each in party),
+    )
+
+
+def vocabulary(game: Game, character: Character | None) -> list[tuple[str, Meaning]]:
+    known: list[tuple[str, Meaning]] = []
+    if character:
+        known += [(name, ("stats", box.key)) for name, box in game.stat_names(character)]
+        known += [(name, ("traits", name)) for name in character.traits]
+        known += [(name, ("condition", name)) for name in character.conditions]
+    known += [(switch.key, ("switches", switch.key)) for switch in game.switches]
+    return known + [(dial.key, ("dials", dial.key)) for dial in game.dials]
+
+
+def words_for(
+    game: Game, character: Character | None, words: Sequence[str], who: str = ""
+) -> tuple[Attempt, list[str]]:
+    """One side's words after its name, and whatever is left from `vs` on."""
+    known, attempt, words = vocabulary(game, character), Attempt(who), list(words)
+    while words:
+        length = next(spans(words, known), 0)
+        whole = bool(length and names.exact(" ".join(words[:length]), known))
+        word = clean.plain_minus(words[0]).rstrip(",")
+        if not whole and names.fold(word) in VERSUS:
+            break
+        if not whole and clean.is_number(word):
+            attempt = _with_number(attempt, word)
+            del words[0]
+        elif not whole and word.lower() == "against" and not any(spans(words[1:], known)):
+            break
+        elif not whole and length < 2 and word.lower() in _FILLER:
+            del words[0]
+        elif not length and (parts := _unjoined(game, character, words[0])) != words[:1]:
+            words[:1] = parts
+        else:
+            name, words = " ".join(words[: length or 1]), words[length or 1 :]
+            what = f"stat, trait or word for {character.name}" if character else "word for a bare number"
+            meaning = names.find(name, known, what)
+            if clean.plain_minus(name).startswith("-") and not _hinders(meaning, character):
+                raise Refusal(
+                    f"{english.quote(name)} cannot be taken away. Leave it out, or give a modifier such as -2."
+                )
+            attempt = _with_meaning(attempt, meaning, words)
+    return attempt, words
+
+
+def _dial_apart(game: Game, word: str) -> list[str]:
+    """'dc', 'dc15', 'dc=15' or 'dc:15' as the dial and any number. Nothing for another word."""
+    for dial in game.dials:
+        if match := re.fullmatch(rf"({dial.key})[=:]?([-+−–]?\d.*)?", word, re.IGNORECASE):
+            return list(filter(None, match.groups()))
+    return []
+
+
+def _unjoined(game: Game, character: Character | None, word: str) -> list[str]:
+    """'brains+2', 'agility+strength' and 'dc15', as separate words. 'proficiency=darts' is the one trait."""
+    sort, equals, name = word.partition("=")
+    if equals and character and names.exact(sort, [(slot.key, slot) for slot in game.kind(character.kind).slots]):
+        traits = [(own, own) for own in character.traits]
+        if names.matches(name, traits):
+            return [name]
+    return _dial_apart(game, word) or [part for part in _JOINED.split(word) if part]
+
+
+def _hinders(meaning: Meaning, character: Character | None) -> bool:
+    field, key = meaning
+    return bool(character and field == "traits" and character.traits[key].bonus < 0)
+
+
+def _with_number(attempt: Attempt, word: str) -> Attempt:
+    if clean.is_signed(word):
+        return replace(attempt, modifier=attempt.modifier + clean.number(word, "A modifier", low=-limits.STAT))
+    if "," in word:
+        raise Refusal(f"{english.quote(word)} could be one number or two. Leave the comma out, or put a space there.")
+    return replace(attempt, values=(*attempt.values, clean.number(word, "A stat")))
+
+
+def _with_meaning(attempt: Attempt, meaning: Meaning, words: list[str]) -> Attempt:
+    """A dial takes its number from the front of `words`."""
+    field, key = meaning
+    if field == "condition":
+        if attempt.condition not in ("", key):
+            raise Refusal(f"Resist one condition at a time: {attempt.condition} or {key}.")
+        return replace(attempt, condition=key)
+    if field == "dials":
+        if words[:1] in (["="], [":"]):
+            del words[0]
+        if not words or key in attempt.dials:
+            raise Refusal(f"Give {key} once, with its number, as in {key} 15.")
+        if clean.is_signed(words[0]):
+            raise Refusal(f"Give {key} itself, with no sign, as in {key} 15.")
+        value = clean.number(words.pop(0).rstrip(","), key)
+        return replace(attempt, dials={**attempt.dials, key: value})
+    return replace(attempt, **{field: (*getattr(attempt, field), key)})

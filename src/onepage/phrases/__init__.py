@@ -1,1 +1,0 @@
-"""Typed words to actions, and results back to words. The terminal, chat and the Python API share these."""

@@ -1,0 +1,82 @@
+"""The odds of free dice, cut down to what a front end draws."""
+
+import subprocess
+import sys
+
+import msgspec
+from msgspec import Struct
+
+from onepage.dice.odds import Distribution, odds, seconds
+from onepage.text import clean
+from onepage.text.refusals import Refusal
+
+_QUICK_SECONDS = 0.02
+_LONGEST_SECONDS = 30
+
+
+class Bin(Struct, frozen=True):
+    label: str
+    chance: float
+    at_least: float
+    height: float
+    """Its chance as a share of the tallest bin's."""
+
+
+class Histogram(Struct, frozen=True):
+    expression: str
+    span: str
+    mean: str
+    caveat: str
+    bins: list[Bin]
+
+
+def of(found: Distribution, most: int) -> Histogram:
+    rows = found.rows(most)
+    tallest = max(row.chance for row in rows)
+    labels = [str(row.low) if row.low == row.high else f"{row.low} to {row.high}" for row in rows]
+    if found.min is None and len(rows) > 1:
+        labels[0] = f"{rows[0].high} or less"
+    if found.max is None and len(rows) > 1:
+        labels[-1] = f"{rows[-1].low} or more"
+    return Histogram(
+        found.expression,
+        _span(found.min, found.max),
+        f"{float(found.mean):,.3f}".rstrip("0").rstrip("."),
+        "" if found.exact else "Exploding dice have no end, so less than 1e-12 of the chance is left out.",
+        [Bin(label, r.chance, r.at_least, r.chance / tallest) for label, r in zip(labels, rows, strict=True)],
+    )
+
+
+def _span(low: int | None, high: int | None) -> str:
+    if low is None:
+        return "without limit either way" if high is None else f"from {high:,} downwards"
+    return f"from {low:,} upwards" if high is None else f"from {low:,} to {high:,}"
+
+
+def apart(text: str, most: int) -> Histogram:
+    """For a process that serves many tables. Large odds get a process of their own, since one product of huge numbers
+    would hold up every thread."""
+    text = clean.harmless(text)
+    if seconds(text) <= _QUICK_SECONDS:
+        return of(odds(text), most)
+    try:
+        # -P keeps the folder that the server was started in off the child's import path.
+        command = [sys.executable, "-P", "-m", "onepage.present.histogram", str(most)]
+        child = subprocess.run(command, input=text.encode(), capture_output=True, timeout=_LONGEST_SECONDS, check=True)
+    except subprocess.SubprocessError:
+        raise Refusal("The host is too busy to work out those odds. Try again, or with fewer dice.") from None
+    answer: Histogram | str = msgspec.json.decode(child.stdout, type=Histogram | str)
+    if isinstance(answer, str):
+        raise Refusal(answer)
+    return answer
+
+
+def _answer(text: str, most: int) -> Histogram | str:
+    try:
+        return of(odds(text), most)
+    except Refusal as refusal:
+        return str(refusal)
+
+
+if __name__ == "__main__":
+    sys.stdout.buffer.write(msgspec.json.encode(_answer(sys.stdin.buffer.read().decode(), int(sys.argv[1]))))

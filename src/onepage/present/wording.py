@@ -1,0 +1,101 @@
+"""Plain-text wording that the terminal and chat share."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from onepage.engine.views import CallView, EntryView, OfferView, SheetView
+from onepage.game.game import Game
+from onepage.game.kind import Rule, Topic
+from onepage.game.odds import Chances, percent
+from onepage.input.words import quoted
+from onepage.text import english
+from onepage.text.english import listed
+from onepage.text.names import find, fold, matches
+
+ORIGINS = {"game": "", "ruling": "ruling", "ours": "our addition"}
+CONDITION = "Condition"
+NO_LUCK_YET = "There are no rolls to judge yet. Real dice are left out."
+MOST_ROLLS = 10
+"""Past this many repeats of a roll, only their totals are shown."""
+_EIGHTHS = " ▏▎▍▌▋▊▉"
+
+
+def command_for(view: OfferView) -> str:
+    """An offer as a command that is ready to run."""
+    who, offer = quoted(view.name), view.offer
+    if offer.meter:
+        return f"adjust {who} {quoted(offer.meter)} {offer.amount}"
+    return f"condition {who} {quoted(offer.condition)} {f'{offer.eases}={offer.amount}' if offer.eases else '--end'}"
+
+
+def tags(entry: EntryView) -> list[str]:
+    """What a reader should know about an entry beside its text."""
+    secret = "partly secret" if entry.partly else "secret"
+    marks = {secret: entry.secret, "real dice": entry.by_hand, "undone": entry.undone, "amended": entry.amended}
+    return [tag for tag, applies in marks.items() if applies]
+
+
+def states(view: SheetView) -> list[str]:
+    """What a reader should know about a sheet beside its numbers."""
+    points = view.character.points
+    marks = {"hidden": view.hidden, "retired": view.retired, f"{english.counted(points, 'point')} to spend": points}
+    return [*view.sheet.flags, *(tag for tag, applies in marks.items() if applies)]
+
+
+def conditions(view: SheetView) -> list[str]:
+    return [f"{name} ({each.detail})" if each.detail else name for name, each in view.character.conditions.items()]
+
+
+def about(view: SheetView) -> list[str]:
+    """A sheet's kind, and who plays it."""
+    return [view.sheet.kind.label, *([f"played by {view.owner.name}"] if view.owner else [])]
+
+
+def beyond_the_grid(view: SheetView) -> list[tuple[str, str]]:
+    """Each label and text that comes under the grid and the meters: traits, conditions and notes."""
+    sorts: dict[str, list[str]] = {}
+    for trait in view.sheet.loose_traits:
+        sorts.setdefault(trait.sort, []).append(trait.text)
+    return [
+        *((sort, ", ".join(traits)) for sort, traits in sorts.items()),
+        *((CONDITION, condition) for condition in conditions(view)),
+        *((cell.box.label, cell.text) for cell in view.sheet.extras if cell.text),
+    ]
+
+
+def exactly(chance: Fraction) -> str:
+    """The fraction, if it is short enough to read and says more than its percentage."""
+    return str(chance) if 1 < chance.denominator < 10**9 else ""
+
+
+def chance(chances: Chances, stressed: str = "{}") -> str:
+    fraction = f" ({exactly(chances.success)})" if exactly(chances.success) else ""
+    return f"Chance to {chances.aim}: {stressed.format(percent(chances.success))}{fraction}"
+
+
+def waiting(call: CallView) -> str:
+    asked: dict[str, list[str]] = {}
+    for each in call.waiting:
+        asked.setdefault(each.what, []).append(each.name)
+    return "; ".join(f"{listed(who, 'and')} to roll {what}" for what, who in asked.items())
+
+
+def bar(share: Fraction | float, width: int) -> str:
+    """`width` characters, filled in proportion. Anything above nothing shows."""
+    eighths = max(round(share * width * 8), share > 0)
+    return ("█" * (eighths // 8) + _EIGHTHS[eighths % 8].strip()).ljust(width)
+
+
+def rule_text(rule: Rule) -> str:
+    return f"{rule.text} [{ORIGINS[rule.origin]}]" if ORIGINS[rule.origin] else rule.text
+
+
+def topics_about(typed_words: str, games: Sequence[Game]) -> list[tuple[Game, Topic]]:
+    """The topics with that name or, failing that, those whose rules use the word. No word means all."""
+    topics = [(game, topic) for game in games for topic in game.topics()]
+    if not typed_words.strip():
+        return topics
+    titles = [(name, pair) for pair in topics for name in (pair[1].key, pair[1].title)]
+    wanted = f" {fold(typed_words)}"
+    mentions = [pair for pair in topics if any(wanted in f" {fold(rule.text)}" for rule in pair[1].rules)]
+    return matches(typed_words, titles) or mentions or [find(typed_words, titles, "topic")]

@@ -1,0 +1,1 @@
+"""The clock and the randomness that the pure layers are handed."""

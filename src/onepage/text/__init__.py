@@ -1,0 +1,1 @@
+"""What people type and read: names, numbers, their limits, and refusals."""

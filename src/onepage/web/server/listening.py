@@ -1,0 +1,96 @@
+"""Listening: which addresses, and uvicorn's settings."""
+
+import ctypes
+import errno
+import ipaddress
+import mimetypes
+import socket
+import sys
+from contextlib import suppress
+from urllib.parse import urlsplit
+
+import ifaddr
+import uvicorn
+
+from onepage.text.refusals import Refusal
+from onepage.web.server.app import application
+from onepage.web.visitor import Site
+
+LOOPBACK = "127.0.0.1"
+_M_ARENA_MAX = -8
+_VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "vethernet", "utun", "tun", "tailscale", "wg")
+
+
+def listen(port: int, *, share: bool) -> socket.socket:
+    try:
+        listener = socket.create_server(("0.0.0.0" if share else LOOPBACK, port), backlog=2048)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise Refusal(f"Port {port} is in use, perhaps by another onepage. Stop that, or give --port.") from None
+        raise Refusal(f"Port {port} cannot be used: {error.strerror}. Give another with --port.") from None
+    # Connections inherit this. Without it, an answer's body waits 40 ms for its head to be acknowledged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+    return listener
+
+
+def local_addresses() -> list[str]:
+    """This computer's addresses on its networks, with the likeliest to be the home wi-fi first."""
+    found = [
+        (adapter.nice_name.lower().startswith(_VIRTUAL), not address.is_private, str(address))
+        for adapter in ifaddr.get_adapters()
+        for each in adapter.ips
+        if each.is_IPv4 and not (address := ipaddress.IPv4Address(each.ip)).is_loopback and not address.is_link_local
+    ]
+    return [address for *_, address in sorted(found, key=lambda each: (*each[:2], not each[2].startswith("192.168.")))]
+
+
+def public_url(typed: str) -> str:
+    """The address as a browser names it in an Origin header."""
+    try:
+        parts = urlsplit(typed.strip())
+        usual = parts.port == {"http": 80, "https": 443}.get(parts.scheme)
+    except ValueError:
+        parts, usual = urlsplit(""), False
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.username:
+        raise Refusal("--public-url takes a whole address, such as https://table.example.org.")
+    if parts.path.strip("/") or parts.query or parts.fragment:
+        raise Refusal("--public-url takes no path: onepage needs a host name of its own.")
+    return f"{parts.scheme}://{(parts.netloc.rpartition(':')[0] if usual else parts.netloc).lower()}"
+
+
+def server(site: Site) -> uvicorn.Server:
+    # Windows' registry often has another type for scripts, and browsers then refuse to run them as modules.
+    mimetypes.add_type("text/javascript", ".js")
+    config = uvicorn.Config(
+        application(site),
+        ws="websockets-sansio",
+        # Every path holds a token, and uvicorn logs paths at the level of information.
+        access_log=False,
+        log_level="warning",
+        server_header=False,
+        proxy_headers=False,
+        ws_max_size=1024,
+        ws_per_message_deflate=False,
+        timeout_keep_alive=30,
+        timeout_graceful_shutdown=2,
+    )
+    return uvicorn.Server(config)
+
+
+def run(site: Site, listener: socket.socket) -> None:
+    """Serve until interrupted."""
+    # Each query lets go of the interpreter, and beside a long export would wait 5 ms to get it back.
+    sys.setswitchinterval(0.0005)
+    if sys.platform == "linux":
+        # glibc would reserve 64 MB for each thread, and so use up a cap of 1 GB on the address space by itself.
+        with suppress(AttributeError):
+            ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+    if sys.platform != "win32":
+        import resource
+
+        # Each screen is an open file, and the usual allowance is as low as 256.
+        hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (10_240 if hard == resource.RLIM_INFINITY else hard, hard))
+    with suppress(KeyboardInterrupt):
+        server(site).run([listener])

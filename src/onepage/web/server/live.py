@@ -1,0 +1,186 @@
+"""The sockets of every table, and the pushing of changes to them."""
+
+import asyncio
+import logging
+from collections import Counter
+from contextlib import suppress
+
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from onepage.table import WATCH, Home, Table
+from onepage.text.refusals import StorageError
+from onepage.web.feed import Drawings, Feed
+from onepage.web.server import guard
+from onepage.web.server.jobs import Job, Outcome, run_together
+from onepage.web.visitor import Reply, Visitor
+
+ENDED, CROWDED, BEHIND = 4401, 4429, 4408
+"""Why a socket was closed: its link no longer works, there are too many, or it stopped reading."""
+_POLL_SECONDS = 0.15
+_BACKLOG = 50
+_log = logging.getLogger(__name__)
+
+
+class Screen:
+    """One socket. Pushes wait in its own queue, so a screen that stalls delays no other."""
+
+    def __init__(self, visitor: Visitor) -> None:
+        self.visitor, self.feed = visitor, Feed(visitor)
+        self.closed: asyncio.Future[int] = asyncio.get_running_loop().create_future()
+        self._outbox: asyncio.Queue[str] = asyncio.Queue(_BACKLOG)
+
+    def post(self, message: str) -> None:
+        try:
+            self._outbox.put_nowait(message)
+        except asyncio.QueueFull:
+            self.close(BEHIND)
+
+    def close(self, code: int) -> None:
+        if not self.closed.done():
+            self.closed.set_result(code)
+
+    async def write(self, socket: WebSocket) -> None:
+        with suppress(WebSocketDisconnect, RuntimeError):
+            while True:
+                await socket.send_text(await self._outbox.get())
+        self.close(1001)
+
+    async def read(self, socket: WebSocket) -> None:
+        """A page sends nothing but heartbeats, to learn whether its line is still up."""
+        while (await socket.receive())["type"] == "websocket.receive":
+            self.post("{}")
+            await asyncio.sleep(0.2)
+        self.close(1001)
+
+
+Pushes = dict[Screen, str | int | None]
+"""For each screen a message, the code to close it with, or nothing."""
+
+
+class Room:
+    """A table's screens, and how far through its log they have been brought."""
+
+    def __init__(self, home: Home, table: Table) -> None:
+        self.screens: set[Screen] = set()
+        self._home, self._table = home, table
+        self._head: int | None = None
+
+    def pushes(self) -> Pushes:
+        screens = list(self.screens)
+        try:
+            return self._work_out(screens)
+        except Exception:
+            _log.exception("A table's screens could not be brought up to date, and will connect again.")
+            return dict.fromkeys(screens, BEHIND)
+
+    def _work_out(self, screens: list[Screen]) -> Pushes:
+        with self._home.reading():
+            head, seated = self._table.head(), {seat.id for seat in self._table.players()}
+            admitted = [each for each in screens if self._admits(each.visitor, seated)]
+            after, self._head = head if self._head is None else self._head, head
+            views, drawings = self._table.views([each.visitor.seat for each in admitted], after=after), Drawings()
+            pushes = {each: each.feed.update(*seen, drawings) for each, seen in zip(admitted, views, strict=True)}
+        return {each: pushes.get(each, ENDED) for each in screens}
+
+    def _admits(self, visitor: Visitor, seated: set[str]) -> bool:
+        if visitor.seat.role == "player" and visitor.seat.id not in seated:
+            return False
+        return self._table.token(WATCH if visitor.seat.role == "watcher" else visitor.seat.id) == visitor.token
+
+
+class Hub:
+    """Works in rounds, one at a time: save the actions that are waiting, then push to the tables that are due."""
+
+    def __init__(self, home: Home) -> None:
+        self._home = home
+        self._rooms: dict[str, Room] = {}
+        self._sockets: Counter[str] = Counter()
+        self._open = 0
+        self._waiting: dict[asyncio.Future[Outcome], Job] = {}
+        self._due: set[str] = set()
+        self._rounds: asyncio.Task[None] | None = None
+
+    async def carry_out(self, job: Job) -> Reply:
+        answer: asyncio.Future[Outcome] = asyncio.get_running_loop().create_future()
+        self._waiting[answer] = job
+        self._start()
+        if isinstance(outcome := await answer, Exception):
+            raise outcome
+        return outcome[1]
+
+    def wake(self, table: str) -> None:
+        self._due.add(table)
+        self._start()
+
+    def _start(self) -> None:
+        if self._rounds is None or self._rounds.done():
+            self._rounds = asyncio.create_task(self._work())
+
+    async def _work(self) -> None:
+        while self._waiting or self._due:
+            waiting, due, self._waiting, self._due = self._waiting, self._due, {}, set()
+            outcomes, pushes = await asyncio.to_thread(self._round, list(waiting.values()), due)
+            for screen, push in pushes.items():
+                if isinstance(push, int):
+                    screen.close(push)
+                elif push:
+                    screen.post(push)
+            for answer, outcome in zip(waiting, outcomes, strict=True):
+                if not answer.done():
+                    answer.set_result(outcome)
+
+    def _round(self, jobs: list[Job], due: set[str]) -> tuple[list[Outcome], Pushes]:
+        outcomes = run_together(self._home, jobs)
+        due |= {each[0].table.id for each in outcomes if not isinstance(each, Exception)}
+        rooms = filter(None, map(self._rooms.get, due))
+        return outcomes, {screen: push for room in rooms for screen, push in room.pushes().items()}
+
+    async def serve(self, socket: WebSocket, visitor: Visitor) -> None:
+        """Keep an accepted socket up to date until either end closes it."""
+        table, token = visitor.table, visitor.token
+        if self._sockets[token] >= guard.SOCKETS_PER_LINK:
+            return await socket.close(CROWDED, f"One link may be open {guard.SOCKETS_PER_LINK} times. Close a tab.")
+        if self._open >= guard.SOCKETS:
+            return await socket.close(CROWDED, f"This server holds {guard.SOCKETS:,} screens, and is full.")
+        screen, room = Screen(visitor), self._rooms.setdefault(table.id, Room(self._home, table))
+        self._count(token, 1)
+        room.screens.add(screen)
+        self.wake(table.id)
+        tasks = [asyncio.create_task(screen.write(socket)), asyncio.create_task(screen.read(socket))]
+        try:
+            code = await screen.closed
+        finally:
+            for task in tasks:
+                task.cancel()
+            self._count(token, -1)
+            room.screens.discard(screen)
+            if not room.screens:
+                del self._rooms[table.id]
+        with suppress(WebSocketDisconnect, RuntimeError, TimeoutError):
+            await asyncio.wait_for(socket.close(code), 1)
+        return None
+
+    def _count(self, token: str, change: int) -> None:
+        self._open += change
+        self._sockets[token] += change
+        if not self._sockets[token]:
+            del self._sockets[token]
+
+    async def follow_other_processes(self) -> None:
+        """Push what the terminal and the bot write."""
+        version = None
+        marks: dict[str, object] = {}
+        while True:
+            await asyncio.sleep(_POLL_SECONDS)
+            with suppress(StorageError):
+                if (now := await asyncio.to_thread(self._home.version)) != version:
+                    before, marks = marks, await asyncio.to_thread(self._marks, list(self._rooms))
+                    version = now
+                    for id in self._rooms:
+                        if id not in before or before[id] != marks.get(id):
+                            self.wake(id)
+
+    def _marks(self, ids: list[str]) -> dict[str, object]:
+        """Enough of each table to tell whether it has changed."""
+        with self._home.reading():
+            return {id: (table.head(), table.players()) for id in ids if (table := self._home.get(id))}

@@ -1,0 +1,129 @@
+"""What a handler is given: the server's surroundings, the link that was used, and the fields that were sent."""
+
+from collections.abc import Iterable
+from urllib.parse import parse_qsl
+
+from msgspec import Struct
+
+from onepage.engine.state import Seat
+from onepage.table import Done, Home, Table
+from onepage.text import clean, limits
+from onepage.text.refusals import Forbidden, Refusal, Unknown
+
+_MOST_FIELDS = 5_000
+DEAD_LINK = "This link does not open anything. It may have been replaced, or cut short. Ask the GM for a new one."
+
+
+class DeadLink(Unknown):
+    pass
+
+
+class Site(Struct, frozen=True):
+    home: Home
+    url: str
+    """Where other people reach this server."""
+    shared: bool = False
+    """Whether that is more than this computer."""
+
+    def link(self, token: str) -> str:
+        return self.url + path_of(token)
+
+    def visitor(self, token: str) -> "Visitor":
+        if (found := self.home.admit(token)) is None:
+            raise DeadLink(DEAD_LINK)
+        return Visitor(self, token, found.role, found.table, found.seat)
+
+
+def path_of(token: str) -> str:
+    return f"/t/{token}"
+
+
+class Visitor(Struct, frozen=True):
+    site: Site
+    token: str
+    role: str
+    at: Table | None
+    seat: Seat
+
+    @property
+    def table(self) -> Table:
+        """The table, for someone who sits at it or watches it."""
+        return self._table_for("seat", "This link has no seat at a table.")
+
+    @property
+    def table_to_join(self) -> Table:
+        return self._table_for("join", "Only a table's join link gives out seats.")
+
+    @property
+    def table_as_gm(self) -> Table:
+        if not self.seat.is_gm:
+            raise Forbidden("Only the GM can do that.")
+        return self.table
+
+    @property
+    def home_as_host(self) -> Home:
+        if self.role != "host":
+            raise Forbidden("Only the host can do that.")
+        return self.site.home
+
+    def _table_for(self, role: str, otherwise: str) -> Table:
+        if self.role != role or self.at is None:
+            raise Forbidden(otherwise)
+        return self.at
+
+
+class Form:
+    """Fields in the order sent. One that is missing reads as empty."""
+
+    def __init__(self, pairs: Iterable[tuple[str, str]] = ()) -> None:
+        self.pairs = list(pairs)
+        self._last = dict(self.pairs)
+
+    @classmethod
+    def read(cls, encoded: bytes) -> "Form":
+        try:
+            return cls(parse_qsl(encoded.decode(), keep_blank_values=True, max_num_fields=_MOST_FIELDS))
+        except ValueError:
+            raise Refusal(f"A form is UTF-8, with at most {_MOST_FIELDS:,} fields.") from None
+
+    def __getitem__(self, key: str) -> str:
+        return self._last.get(key, "")
+
+    def on(self, key: str) -> bool:
+        return bool(self[key])
+
+    def all(self, key: str) -> tuple[str, ...]:
+        return tuple(value for name, value in self.pairs if name == key and value.strip())
+
+    def rows(self, *keys: str) -> list[tuple[str, ...]]:
+        """Fields that repeat side by side, blank ones too."""
+        return list(zip(*([value for name, value in self.pairs if name == key] for key in keys), strict=False))
+
+    def under(self, prefix: str) -> "Form":
+        return Form((name.removeprefix(prefix), value) for name, value in self.pairs if name.startswith(prefix))
+
+    def number(self, key: str, what: str, default: int = 0) -> int:
+        return clean.number(self[key], what, low=-limits.STAT) if self[key].strip() else default
+
+    @property
+    def request(self) -> str | None:
+        """The id that a page gives an action, and repeats if it has to send it again."""
+        return self["request"][:64] or None
+
+
+class Reply(Struct, frozen=True, omit_defaults=True):
+    """What the page should do after an action. What changed at the table comes by the socket."""
+
+    say: str = ""
+    go: str = ""
+    show: str = ""
+    """A sheet's id."""
+    entry: str = ""
+    """The id of the entry that the action made, if this seat sees it."""
+
+    @classmethod
+    def of(cls, done: Done) -> "Reply":
+        if done.entry is None:
+            return cls(done.text)
+        made = done.entry.verb in ("create", "hand") and done.sheets
+        return cls(" ".join(done.warnings), show=done.sheets[0].id if made else "", entry=done.entry.id)
