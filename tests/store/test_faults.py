@@ -181,6 +181,20 @@ def test_a_migration_that_fails_changes_nothing(abc, next_format):
     assert abc.home.path.read_bytes() == before
 
 
+def test_a_migration_step_may_be_a_function_and_shares_the_transaction(abc, next_format):
+    before, names = abc.home.path.read_bytes(), ["nowhere", "tables"]
+
+    def rename(connection):
+        connection.execute("UPDATE tables SET name = 'Renamed'")
+        connection.execute(f"SELECT * FROM {names.pop(0)}")
+
+    next_format(("CREATE TABLE novelty (name)", rename))
+    with pytest.raises(StorageError, match="no such table"):
+        abc.home.tables()
+    assert abc.home.path.read_bytes() == before
+    assert [table.name for table in abc.home.tables()] == ["Renamed"]
+
+
 def test_no_migration_starts_without_its_backup(abc, next_format):
     before = abc.home.path.read_bytes()
     abc.home.path.with_name(f"onepage-format-{len(MIGRATIONS)}.db").mkdir()

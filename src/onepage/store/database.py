@@ -3,7 +3,7 @@
 import os
 import sqlite3
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
@@ -123,13 +123,22 @@ class Database:
                 _copy(reader, self.path, self.path.with_name(f"{self.path.stem}-format-{version}{self.path.suffix}"))
         for step in MIGRATIONS[version:]:
             for statement in step:
-                connection.execute(statement)
+                _apply(statement, connection)
         connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
         connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
         connection.commit()
 
     def _explained(self) -> "_Explained":
         return _Explained(self.path)
+
+
+def _apply(statement: str | Callable[[sqlite3.Connection], object], connection: sqlite3.Connection) -> None:
+    """A function runs inside the migration's transaction, so it must not commit or use `executescript`."""
+    if isinstance(statement, str):
+        connection.execute(statement)
+    else:
+        statement(connection)
+    assert connection.in_transaction, "A migration ended its transaction."
 
 
 class _Explained:

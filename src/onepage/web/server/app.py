@@ -1,7 +1,10 @@
 """The routes. Only `/t/TOKEN` is promised: everything under it belongs to the pages."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Collection
+import importlib
+import pkgutil
+import threading
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from typing import TypeVar
@@ -17,10 +20,12 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 from starlette.websockets import WebSocket
 
+from onepage import web
+from onepage.system.apart import abandoned, stop_if_abandoned
 from onepage.table import JOIN
 from onepage.text import limits
 from onepage.text.refusals import Forbidden, Refusal, StorageError
-from onepage.web import pages, panels, seating, transfers, verbs
+from onepage.web import pages, panels, routes, seating, transfers, verbs
 from onepage.web.server import guard
 from onepage.web.server.live import CROWDED, ENDED, Hub
 from onepage.web.visitor import DeadLink, Form, Reply, Site, Visitor
@@ -98,6 +103,26 @@ class _Routes:
 
         return StreamingResponse(lines(), media_type="application/x-ndjson")
 
+    def feature(self, route: routes.Route) -> Callable[[Request], Awaitable[Response]]:
+        async def endpoint(request: Request) -> Response:
+            data, form = b"", Form(request.query_params.multi_items())
+            if route.upload_bytes:
+                await self._run(request, route.allow)
+                data = await guard.read_body(request, route.upload_bytes)
+            elif route.method == "POST":
+                form = Form.read(await guard.read_body(request))
+            form = Form([*form.pairs, *(pair for pair in request.path_params.items() if pair[0] != "token")])
+            costly = route.costly(form) if callable(route.costly) else route.costly
+            run = self._run_costly if costly else self._run
+            table, answer = await run(request, lambda visitor: (visitor.at, route.handle(visitor, form, data)))
+            if not isinstance(answer, Reply):
+                return HTMLResponse(answer) if isinstance(answer, str) else answer
+            if table:
+                self._hub.wake(table.id)
+            return _answer(answer)
+
+        return endpoint
+
     async def live(self, socket: WebSocket) -> None:
         try:
             guard.check_origin(socket, self._site.url)
@@ -136,8 +161,30 @@ class _Routes:
     async def _run_costly(self, request: Request, work: Callable[[Visitor], T]) -> T:
         """A table does one costly thing at a time, so it can never take all the threads or processes."""
         visitor = await self._run(request, lambda visitor: visitor)
-        async with self._turn("table", visitor.at.id if visitor.at else ""), self._costly:
-            return await asyncio.to_thread(lambda: work(self._site.visitor(visitor.token)))
+        gone = threading.Event()
+        watching = asyncio.create_task(_notice_leaving(request, gone))
+
+        def unless_abandoned() -> T:
+            abandoned.set(gone)
+            stop_if_abandoned()
+            return work(self._site.visitor(visitor.token))
+
+        try:
+            async with self._turn("table", visitor.at.id if visitor.at else ""), self._costly:
+                return await asyncio.to_thread(unless_abandoned)
+        finally:
+            watching.cancel()
+
+
+async def _notice_leaving(request: Request, gone: threading.Event) -> None:
+    while (await request.receive())["type"] != "http.disconnect":
+        pass
+    gone.set()
+
+
+def feature_routes() -> list[routes.Route]:
+    modules = pkgutil.walk_packages(web.__path__, f"{web.__name__}.")
+    return [route for module in modules for route in getattr(importlib.import_module(module.name), "ROUTES", ())]
 
 
 def _answer(reply: Reply) -> Response:
@@ -167,20 +214,21 @@ async def _refused(request: Request, error: Exception) -> Response:
 
 
 def application(site: Site) -> ASGIApp:
-    routes = _Routes(site)
+    served = _Routes(site)
     app = Starlette(
         routes=[
-            Route("/t/{token}/do/{name}", routes.act, methods=["POST"]),
-            Route("/t/{token}/panel/{name}", routes.panel, methods=["POST"]),
-            Route("/t/{token}", routes.page),
-            WebSocketRoute("/t/{token}/live", routes.live),
-            Route("/t/{token}/file/{name}", routes.download),
-            Route("/t/{token}/import/sheet", routes.import_sheet, methods=["POST"]),
-            Route("/t/{token}/import/campaign", routes.import_campaign, methods=["POST"]),
+            *(Route(f"/t/{{token}}/{r.path}", served.feature(r), methods=[r.method]) for r in feature_routes()),
+            Route("/t/{token}/do/{name}", served.act, methods=["POST"]),
+            Route("/t/{token}/panel/{name}", served.panel, methods=["POST"]),
+            Route("/t/{token}", served.page),
+            WebSocketRoute("/t/{token}/live", served.live),
+            Route("/t/{token}/file/{name}", served.download),
+            Route("/t/{token}/import/sheet", served.import_sheet, methods=["POST"]),
+            Route("/t/{token}/import/campaign", served.import_campaign, methods=["POST"]),
             Mount("/static", StaticFiles(packages=[("onepage.web", "static")])),
-            Route("/", routes.front),
+            Route("/", served.front),
         ],
         exception_handlers=dict.fromkeys((Refusal, HTTPException, ClientDisconnect), _refused),
-        lifespan=routes.lifespan,
+        lifespan=served.lifespan,
     )
     return guard.protected(app)

@@ -7,9 +7,9 @@ from urllib.parse import urlsplit
 from starlette.requests import HTTPConnection, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from onepage.text.refusals import Forbidden, Refusal
+from onepage.text.refusals import Forbidden, PastLimit
+from onepage.web.routes import BODY_BYTES
 
-BODY_BYTES = 1024 * 1024
 BURST, PER_SECOND = 200, 20
 """Requests by one link."""
 SOCKETS_PER_LINK, SOCKETS = 16, 20_000
@@ -27,11 +27,11 @@ _HEADERS = [
 ]
 
 
-class TooLarge(Refusal):
+class TooLarge(PastLimit):
     pass
 
 
-class TooMany(Refusal):
+class TooMany(PastLimit):
     pass
 
 
@@ -40,7 +40,9 @@ def protected(app: ASGIApp) -> ASGIApp:
         async def sending(message: Message) -> None:
             if message["type"] == "http.response.start":
                 caching = b"no-cache" if scope["path"].startswith("/static/") else b"no-store"
-                message["headers"] = [*message["headers"], *_HEADERS, (b"cache-control", caching)]
+                message["headers"] = [*message["headers"], *_HEADERS]
+                if not any(name == b"cache-control" for name, _ in message["headers"]):
+                    message["headers"].append((b"cache-control", caching))
             await send(message)
 
         await app(scope, receive, sending if scope["type"] == "http" else send)

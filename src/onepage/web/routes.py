@@ -1,0 +1,54 @@
+"""How a feature adds addresses under a link, `/t/TOKEN/`.
+
+The server takes the list `ROUTES` from every module under `onepage.web` that has one:
+
+    ROUTES = [get("picture/{id}", picture), post("panel/card", card_panel), upload("import/picture", add, most=2**23)]
+
+A handler runs in a thread, and is given the visitor and a form that holds the fields and the path's slots. It checks
+what the visitor may do, and returns HTML, a whole `Response`, or a `Reply`, which updates the screens.
+"""
+
+from collections.abc import Callable
+from typing import Literal
+
+from msgspec import Struct
+from starlette.responses import Response
+
+from onepage.web.visitor import Form, Reply, Visitor
+
+BODY_BYTES = 1024 * 1024
+Answer = str | Response | Reply
+Handler = Callable[[Visitor, Form], Answer]
+Costly = bool | Callable[[Form], bool]
+"""A table does one costly thing at a time, in a thread that other work does not wait for."""
+
+
+class Route(Struct, frozen=True, kw_only=True):
+    method: Literal["GET", "POST"]
+    path: str
+    handle: Callable[[Visitor, Form, bytes], Answer]
+    costly: Costly = False
+    upload_bytes: int = 0
+    """The largest file that it takes as its body. With none, the body is a form."""
+    allow: Callable[[Visitor], object] = lambda visitor: None
+    """Refuses a visitor before their file is read."""
+
+
+def get(path: str, handle: Handler, *, costly: Costly = False) -> Route:
+    """The form is the query."""
+    return Route(method="GET", path=path, handle=lambda visitor, form, _: handle(visitor, form), costly=costly)
+
+
+def post(path: str, handle: Handler, *, costly: Costly = False) -> Route:
+    return Route(method="POST", path=path, handle=lambda visitor, form, _: handle(visitor, form), costly=costly)
+
+
+def upload(
+    path: str,
+    handle: Callable[[Visitor, Form, bytes], Answer],
+    *,
+    allow: Callable[[Visitor], object],
+    most: int = BODY_BYTES,
+) -> Route:
+    """The body is a file of at most `most` bytes, and the form is the query. It counts as costly."""
+    return Route(method="POST", path=path, handle=handle, costly=True, upload_bytes=most, allow=allow)
