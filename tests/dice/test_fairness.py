@@ -66,3 +66,10 @@ def test_crooked_dice_are_caught_nine_times_in_ten(weights, rolls):
     rng, sides = random.Random(2), len(weights)
     caught = [judge({sides: rng.choices(range(1, sides + 1), weights, k=rolls)}).unusual for _ in range(200)]
     assert sum(caught) >= 180
+
+
+def test_fate_dice_are_a_kind_of_their_own():
+    found = judge({3: [1, 2, 3]}, fate=[3] * 40)
+    assert [(kind.name, kind.mean, kind.expected_mean) for kind in found.kinds] == [("d3", 2, 2), ("dF", 1, 0)]
+    assert [(band.low, band.seen) for band in found.kinds[1].bands] == [(-1, 0), (0, 0), (1, 40)]
+    assert "dF" in found.verdict

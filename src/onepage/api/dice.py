@@ -18,5 +18,5 @@ def roll(text: str, *, dice: Sequence[int] | None = None, rng: "Random | None" =
     """Roll dice notation such as `4d6kh3`, with the real `dice` given, else `rng`, else the system's randomness."""
     if dice is None and rng is None:
         return roller.roll(text, randomness.SYSTEM)
-    with randomness.source(dice, rng) as source:
+    with randomness.source(dice and roller.real_faces(text, dice), rng) as source:
         return roller.roll(text, source)

@@ -2,18 +2,17 @@
 
 import re
 
-from onepage.text import limits
-from onepage.text.refusals import Refusal
+from onepage.text import clean, limits
+from onepage.text.refusals import Malformed, PastLimit, Refusal
 
 # One character for one, so that a place in the folded text is the same place in what was typed.
 _FOLDED = {
     **{wide: chr(wide - 0xFEE0).lower() for wide in range(0xFF01, 0xFF5F)},
     **{capital: chr(capital).lower() for capital in range(ord("A"), ord("Z") + 1)},
-    **dict.fromkeys(map(ord, "−–‐‑‒➖"), "-"),
     **dict.fromkeys(map(ord, "×✕✖∗·⋅"), "*"),
     **dict.fromkeys(map(ord, "÷➗∕"), "/"),
     **dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\ufe0f"), " "),
-    ord("➕"): "+",
+    **{ord(capital): capital.lower() for capital in "ДКΖ"},
 }
 _CONTEXT = 24
 
@@ -21,12 +20,13 @@ _CONTEXT = 24
 class Cursor:
     """Reads `folded`, which is `typed` in lower case with look-alike signs made plain."""
 
-    __slots__ = ("at", "folded", "typed")
+    __slots__ = ("at", "folded", "typed", "warnings")
 
     def __init__(self, typed: str) -> None:
         self.typed = typed
-        self.folded = typed.lower() if typed.isascii() else typed.translate(_FOLDED)
+        self.folded = typed.lower() if typed.isascii() else clean.plain_signs(typed).translate(_FOLDED)
         self.at = 0
+        self.warnings: tuple[str, ...] = ()
 
     def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         """Move past `pattern` if it comes next."""
@@ -42,17 +42,23 @@ class Cursor:
     def number(self, found: re.Match[str], group: str) -> int:
         digits = found[group]
         if len(digits) > 40 or not -limits.AMOUNT <= (number := int(digits)) <= limits.AMOUNT:
-            raise self.refusal(f"A number can be at most {limits.AMOUNT:,}.", found.start(group))
+            raise self.refusal("A number can be at most {most:,}.", found.start(group), PastLimit, most=limits.AMOUNT)
         return number
 
-    def refusal(self, message: str, at: int | None = None) -> Refusal:
-        """`message`, and on a second line the text with a mark at the place."""
+    def warn(self, message: str, **slots: object) -> None:
+        """Note that what was just read means something else in other rollers."""
+        if (warning := message.format(**slots)) not in self.warnings:
+            self.warnings += (warning,)
+
+    def refusal(self, message: str, at: int | None = None, kind: type[Refusal] = Malformed, **slots: object) -> Refusal:
+        """`message` with its slots filled, and on a second line the text with a mark at the place."""
+        message = message.format(**slots) if slots else message
         at = len(self.folded) - len(self.folded[self.at if at is None else at :].lstrip())
         before = ("..." if at > _CONTEXT else "") + self.typed[max(0, at - _CONTEXT) : at]
         after = self.typed[at : at + _CONTEXT] + ("..." if len(self.typed) > at + _CONTEXT else "")
         place = f"At character {at + 1}: {before}»{after}" if after else f"At the end: {before}»"
-        return Refusal(f"{_printable(message)}\n{_printable(place)}")
+        return kind(f"{_printable(message)}\n{_printable(place)}")
 
 
 def _printable(text: str) -> str:
-    return "".join(each if each.isprintable() else " " if each.isspace() else "?" for each in text)
+    return "".join(letter if letter.isprintable() else " " if letter.isspace() else "?" for letter in text)

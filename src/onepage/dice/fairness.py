@@ -10,6 +10,8 @@ from collections.abc import Mapping, Sequence
 from math import exp, expm1, lgamma, log, sqrt
 from typing import NamedTuple
 
+from onepage.dice.sources import die_name
+
 _ALARM = 0.01
 """Fair dice get any player at the table remarked on at most this often."""
 _ENOUGH = 20
@@ -27,13 +29,19 @@ class Band(NamedTuple):
 
 
 class Kind(NamedTuple):
-    """All of a player's dice with this many sides."""
+    """All of a player's dice of one kind. Means and bands are in the faces that the dice show."""
 
     sides: int
     rolls: int
     mean: float
     expected_mean: float
     bands: tuple[Band, ...]
+    first: int = 1
+    """The lowest face: -1 for Fate dice."""
+
+    @property
+    def name(self) -> str:
+        return die_name(self.sides, self.first)
 
 
 class Fairness:
@@ -49,9 +57,10 @@ class Fairness:
         self.verdict = verdict
 
 
-def judge(throws: Mapping[int, Sequence[int]], players: int = 1) -> Fairness:
-    """Judge faces (1 to sides) by their sides. `players` is how many are being judged side by side."""
+def judge(throws: Mapping[int, Sequence[int]], players: int = 1, fate: Sequence[int] = ()) -> Fairness:
+    """Judge faces by their sides, and Fate dice apart. All are numbered from 1. `players` are judged side by side."""
     kinds = tuple(_kind(sides, faces) for sides, faces in sorted(throws.items()) if faces and sides > 1)
+    kinds += (_kind(3, fate, first=-1),) if fate else ()
     count = sum(kind.rolls for kind in kinds)
     if count < _ENOUGH:
         return Fairness(kinds, None, "too few rolls to say")
@@ -64,15 +73,15 @@ def judge(throws: Mapping[int, Sequence[int]], players: int = 1) -> Fairness:
     return Fairness(kinds, p, f"{finding}; fair dice look this odd less than 1 time in {rarity:,}")
 
 
-def _kind(sides: int, faces: Sequence[int]) -> Kind:
+def _kind(sides: int, faces: Sequence[int], first: int = 1) -> Kind:
     number = sides if sides <= _BANDS else 10
     seen = Counter((face * number - 1) // sides for face in faces)
     edges = [(band * sides // number, (band + 1) * sides // number) for band in range(number)]
     bands = tuple(
-        Band(below + 1, high, seen[band], len(faces) * (high - below) / sides)
+        Band(below + first, high + first - 1, seen[band], len(faces) * (high - below) / sides)
         for band, (below, high) in enumerate(edges)
     )
-    return Kind(sides, len(faces), sum(faces) / len(faces), (sides + 1) / 2, bands)
+    return Kind(sides, len(faces), sum(faces) / len(faces) + first - 1, (sides - 1) / 2 + first, bands, first)
 
 
 def _drift(kinds: tuple[Kind, ...]) -> tuple[float, str]:
@@ -84,7 +93,7 @@ def _drift(kinds: tuple[Kind, ...]) -> tuple[float, str]:
     exponent = sum(kind.rolls * _cumulant(kind.sides, tilt / _spread(kind.sides)) for kind in kinds) - tilt * abs(lean)
     most = max(kinds, key=lambda kind: leans[kind] * lean)
     return 2 * exp(min(exponent, 0)), (
-        f"running {'high' if lean > 0 else 'low'}: the d{most.sides} averages {most.mean:,.2f} "
+        f"running {'high' if lean > 0 else 'low'}: the {most.name} averages {most.mean:,.2f} "
         f"in {most.rolls:,} rolls, against {most.expected_mean:,.1f}"
     )
 
@@ -110,7 +119,7 @@ def _uneven(kinds: tuple[Kind, ...]) -> tuple[float, str]:
     )
     faces = band.low if band.low == band.high else f"{band.low:,} to {band.high:,}"
     return p, (
-        f"uneven: the d{kind.sides} showed {faces} in {band.seen:,} of {kind.rolls:,} rolls, "
+        f"uneven: the {kind.name} showed {faces} in {band.seen:,} of {kind.rolls:,} rolls, "
         f"against {band.expected:,.1f} expected"
     )
 

@@ -6,8 +6,27 @@ from onepage.dice.cursor import Cursor
 
 AS_LABEL = "For a label, put # before it."
 _LOWEST = r"(?:the\s+)?(?:\d|(?:low|high)(?:est|er)?\b|(?:best|worst|top|bottom|one|two|three|four)s?\b)"
+_NOT_A_NOUN = r"(?<!\bthe )(?<!\ba )(?<!\bhis )(?<!\bher )(?<!\bmy )(?<!\btheir )(?<!\bstay )(?<!\bremain )"
 # Compiled on first use, by `re`: most rolls have no label.
 _TRAPS = (
+    (
+        rf"{_NOT_A_NOUN}\b(?:secret(?:ly)?|private(?:ly)?|hidden|whisper(?:ed)?|blind|[gd]m(?:\s*(?:only|roll))?)"
+        r"(?:\s+(?:roll|please))?\W*$",
+        "would only be a label, and everyone would see the roll. To hide it, choose Secret or add --secret.",
+    ),
+    (
+        rf"{_NOT_A_NOUN}\b(?:odds|probability|average|avg)$",
+        "would only be a label, and the dice would be rolled. For the chances, choose Odds or add --odds.",
+    ),
+    (
+        r"\b(?:twice|thrice|(?:\d+|two|three|four|five|six)\s*times|(?:times|repeat)\s*\d+)$|^repeat$",
+        "is not notation: to roll several times write 3#1d20, and to multiply write 1d20 x 3.",
+    ),
+    (r"^(?:(?:un)?sort(?:ed)?|s[ad]|ul|nr)$", "is not notation: dice are always shown, in the order thrown."),
+    (
+        r"^(?:max(?:imum|imi[sz]ed?)?|min(?:imum)?)$",
+        "is not notation: clamp each die with min2 or max5, as in 4d6min2.",
+    ),
     (r"\b(?:disadvantage|disadv|disad|dis)\b(?!-)", "is not notation: for disadvantage write 2d20kl1."),
     (r"\b(?:advantage|adv)\b", "is not notation: for advantage write 2d20kh1."),
     (
@@ -15,14 +34,21 @@ _TRAPS = (
         r"|\b(?:best|worst|highest|lowest|top|bottom)\s+(?:of\b|\d+)",
         "is not notation: keep with kh3 or kl1, and drop with dl1 or dh1.",
     ),
-    (r"\bre-?roll\w*(?=\s*(?:[\d<>=]|on\b|ones\b|once\b))|^re-?roll$", "is not notation: reroll with ro1 or rr1."),
-    (r"^explod(?:e|es|ing)(?=\s*(?:$|[\d<>=]|on\b|dice\b))", "is not notation: explode with !, as in 3d6!."),
+    (
+        r"\bre-?roll\w*(?=\s*(?:[\d<>=]|on\b|ones\b|once\b))|\bre-?roll$|^(?:ro|ir|ra)$",
+        "is not notation: reroll with ro1 or rr1.",
+    ),
+    (
+        r"^explod(?:e|es|ing)(?=\s*(?:$|[\d<>=]|on\b|dice\b))|\bexploding$|^(?:ie|xo|aces?|acing)$",
+        "is not notation: explode with !, as in 3d6!.",
+    ),
     (
         r"\b(?:plus|minus|divided|multiplied)\b|^(?:add|subtract)\b|\d+\s*(?:times\b|x\b)"
         r"|\b(?:times|add|subtract|and|less|bonus|penalty|mod|modifier|prof|str|dex|con|int|wis|cha)\s*\d+"
-        r"|^(?:times|twice|half|halved|double|doubled)$|^over\s+\d+",
+        r"|^(?:times|half|halved|double|doubled)$|^over\s+\d+",
         "is not notation: do sums with + - x and /.",
     ),
+    (r"^(?:cs|cf|successes)$", "is not notation: count dice with a comparison, as in 6d10>=8."),
     (r"(?<![^\W\d])\d*d(?:\d+|%|f\b)", "needs + or - before it, to join it to the roll."),
     (
         r"\b(?:(?:kh|kl|dh|dl|k|ro|rr|min|max|mi|ma)\s*\d+|(?:kh|kl|dh|dl|rr)\b)",
@@ -33,7 +59,7 @@ _TRAPS = (
         "is not notation that is known here.",
     ),
     (
-        r"[+*=<>≤≥^±]\s*\w*|(?<!\w)[-—/]\s*\w*|[^\w\s#(,:.'\"“‘’]\s*\d+|[-/]\s*(?:\(|$)",
+        r"[+*=<>≤≥^±]\s*\w*|(?<!\w)[-/]\s*\w*|[^\w\s#(,:.'\"“‘’]\s*\d+|[-/]\s*(?:\(|$)",
         "would be lost in the label: put the words last, or in [brackets].",
     ),
 )
@@ -46,7 +72,7 @@ def explicit(cursor: Cursor, start: int, stop: int) -> str:
         for at in range(start, stop):
             character = cursor.typed[at]
             if re.match(r"(?!\s)[\x00-\x1f\x7f-\x9f\u202a-\u202e\ud800-\udfff]", character):
-                raise cursor.refusal(f"A label cannot hold the control character U+{ord(character):04X}.", at)
+                raise cursor.refusal("A label cannot hold the control character U+{code:04X}.", at, code=ord(character))
     return label
 
 
@@ -57,9 +83,11 @@ def bare(cursor: Cursor, stop: int) -> str:
     for pattern, problem in _TRAPS:
         if found := re.search(pattern, words):
             word = cursor.typed[start + found.start() : start + found.end()].strip()[:30]
-            raise cursor.refusal(f"'{word}' {problem} {AS_LABEL}", start + found.start())
+            raise cursor.refusal(f"'{{word}}' {problem} {AS_LABEL}", start + found.start(), word=word)
     if not cursor.folded[start - 1].isspace():
-        raise cursor.refusal(f"'{words.split()[0][:30]}' is not notation. A label needs a space before it.", start)
+        raise cursor.refusal(
+            "'{word}' is not notation. A label needs a space before it.", start, word=words.split()[0][:30]
+        )
     cursor.at = stop
     return explicit(cursor, start, stop)
 

@@ -2,6 +2,7 @@
 
 import re
 
+from onepage.dice import dialects
 from onepage.dice.cursor import Cursor
 from onepage.dice.labels import AS_LABEL
 from onepage.dice.tree import Dice, Faces, Keeps, among, kept
@@ -113,11 +114,16 @@ class _Reader:
         self.require(not self.comparison, "These dice already have a comparison. Give them one.")
         self.dice = self.dice._replace(success=_span(sign, number))
         self.comparison, self.comparison_at = f"{sign}{number}", self.at
+        if sign in ("<", ">"):
+            dialects.warn_of_strictness(self.cursor, sign, number)
 
     def reroll(self, name: str, sign: str, number: int | None) -> None:
         faces = "1" if number is None else _spelled(sign, number)
         self.require(name != "r", f"'r' can mean two things: ro{faces} rerolls once, and rr{faces} until it stops.")
         span = self.matching(name + faces, sign, self.needed(number, name, f"2d6{name}1"))
+        if (sign, number) == ("<", 2):
+            # Whoever meant only the ones would have written ro1.
+            dialects.warn_of_strictness(self.cursor, sign, 2)
         once = name == "ro"
         self.require(not self.rerolls or once == self.dice.reroll_once, "Use ro or rr on these dice, not both.")
         self.dice = self.dice._replace(reroll=(*self.dice.reroll, span), reroll_once=once)

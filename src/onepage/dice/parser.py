@@ -3,27 +3,38 @@
 import re
 from functools import lru_cache
 
-from onepage.dice import labels
+from onepage.dice import dialects, labels
 from onepage.dice.cursor import Cursor
 from onepage.dice.modifiers import WORD_END, modified
-from onepage.dice.tree import Chain, Dice, Expression, Marked, Negative, Node
+from onepage.dice.tree import Chain, Dice, Expression, Marked, Negative, Node, written
 from onepage.text import limits
-from onepage.text.refusals import Refusal
+from onepage.text.refusals import Malformed, PastLimit, Refusal
 
-_DICE = rf"(?:(?P<count>\d+)\s*)?d\s*(?:(?P<sides>\d+)|(?P<special>%|f{WORD_END}))"
+_OTHER_LETTERS = "wtknдкζ"
+"""A die in German, Swedish, Polish or Czech, Finnish, Russian and Greek."""
+_DICE = (
+    rf"(?:(?P<count>\d+)(?P<gap>\s*))?(?P<letter>d|[{_OTHER_LETTERS}](?=[\d%]))"
+    rf"\s*(?:(?P<sides>\d+)|(?P<special>%|f{WORD_END}))"
+)
+_REPEAT = rf"\s*(?P<times>\d+)\s*#(?=[-+*x(\d\s]*(?:[d{_OTHER_LETTERS}][\d%]|df\b))"
 _OPERAND = re.compile(rf"\s*(?P<sign>[-+]?)\s*(?:{_DICE}|(?P<number>\d+)|\()")
 _ADD = re.compile(r"\s*([-+])")
-_MULTIPLY = re.compile(r"\s*([*/]|x(?=[\W\d]|$|d[\s\d%f]))")
+_MULTIPLY = re.compile(rf"\s*([*/]|x(?=[\W\d]|$|d[\s\d%f]|[{_OTHER_LETTERS}]\d))")
+_MAYBE_FOREIGN = re.compile(r"\s*(?:-[\s\d]*[lh]|[a-z^])")
 _CLOSE = re.compile(r"\s*\)")
 _TAG = re.compile(r"\s*\[([^\[\]]*)\]")
-_WORDS_THEN_DICE = re.compile(r"(\s+[^\W\d][^-+#()\[\]]*)\+\s*\d*d[\d%]")
+_WORDS_THEN_DICE = re.compile(rf"(\s+[^\W\d][^-+#()\[\]]*)\+\s*\d*[d{_OTHER_LETTERS}][\d%]")
 
 
 @lru_cache(maxsize=256)
 def parse(text: str) -> Expression:
     """Read dice notation, or refuse it and point at the place."""
     if len(text) > limits.EXPRESSION:
-        raise Refusal(f"That is {len(text):,} characters long, and the limit for a roll is {limits.EXPRESSION:,}.")
+        raise PastLimit(
+            "That is {count:,} characters long, and the limit for a roll is {most:,}.",
+            count=len(text),
+            most=limits.EXPRESSION,
+        )
     return _Parser(text).expression()
 
 
@@ -33,14 +44,24 @@ class _Parser:
         self.groups: list[Dice] = []
         self.depth = self.thrown = self.exploding = 0
         self.tags: list[str] = []
-        self.bare_tags = False
+        self.bare_tags = self.spaced_counts = False
+        self.letter = ""
 
     def expression(self) -> Expression:
+        times = self.times() if "#" in self.cursor.folded else 1
         root = self.sum()
         label = self.ending() if self.cursor.peek() else None
         if label is None and len(self.tags) == 1:
             root, label = _untagged(root, self.tags[0])
-        return Expression(root, tuple(self.groups), label, self.exploding)
+        return Expression(root, tuple(self.groups), label, self.exploding, times, self.cursor.warnings)
+
+    def times(self) -> int:
+        """The number before the # of `2#1d20`, or else 1."""
+        if not (found := self.cursor.take(re.compile(_REPEAT))):
+            return 1
+        if not 1 <= (times := self.cursor.number(found, "times")) <= limits.TIMES:
+            raise self.cursor.refusal("A roll can be made from 1 to {most:,} times.", 0, PastLimit, most=limits.TIMES)
+        return times
 
     def sum(self) -> Node:
         head, rest = self.product(), []
@@ -54,8 +75,22 @@ class _Parser:
             operator, term = "/" if found[1] == "/" else "x", self.operand()
             if operator == "/" and term == 0:
                 raise self.cursor.refusal("That divides by zero.", found.end())
+            if found[1] == "x" and not rest:
+                self.check_product(head, term, found)
             rest.append((operator, term))
         return Chain(head, tuple(rest)) if rest else head
+
+    def check_product(self, head: Node, term: Node, sign: re.Match[str]) -> None:
+        """Elsewhere `6x4d6` and `4d6 x6` are six rolls, and `3d6x6` explodes. Nobody means that by `3d6 x10`."""
+        cursor, spaced = self.cursor, sign[0] != "x"
+        if isinstance(head, int):
+            if self.groups and not isinstance(term, int) and cursor.folded[: sign.start()].strip().isdecimal():
+                dialects.warn_of_repeat(cursor, head, written(term))
+        elif isinstance(term, int) and term % 10 and self.groups and cursor.folded[sign.end()].isdecimal():
+            if spaced:
+                dialects.warn_of_repeat(cursor, term, cursor.typed[: sign.start()].strip())
+            elif isinstance(head, Dice) and term == head.sides:
+                cursor.warn("This multiplies the roll by {sides}. To explode dice, write ! as in 3d6!.", sides=term)
 
     def operand(self) -> Node:
         found = self.cursor.take(_OPERAND)
@@ -79,22 +114,55 @@ class _Parser:
         cursor, special = self.cursor, found["special"]
         count = cursor.number(found, "count") if found["count"] else 1
         sides = cursor.number(found, "sides") if not special else 100 if special == "%" else 3
+        self.check_spelling(found, count)
         self.thrown += count
         if self.thrown > limits.DICE:
-            raise cursor.refusal(f"That is more than {limits.DICE:,} dice, the limit for one roll.", found.end("sign"))
+            raise cursor.refusal(
+                "That is more than {most:,} dice, the limit for one roll.",
+                found.end("sign"),
+                PastLimit,
+                most=limits.DICE,
+            )
         if not 1 <= sides <= limits.SIDES:
-            hint = " For percentile dice write d% or d100." if found["sides"] == "00" else ""
-            raise cursor.refusal(f"A die has from 1 to {limits.SIDES:,} sides.{hint}", found.start("sides"))
+            if found["sides"] == "00":
+                raise cursor.refusal("For percentile dice write d% or d100.", found.start("sides"))
+            raise cursor.refusal(
+                "A die has from 1 to {most:,} sides.", found.start("sides"), PastLimit, most=limits.SIDES
+            )
+        if sides > 20:
+            dialects.warn_of_digits(cursor, sides)
+        if found["sign"] and not found["count"] and not found.start() and special != "f":
+            dialects.warn_of_sign(cursor, found["sign"], sides)
         dice = Dice(f"{count}dF", count, 3, -1) if special == "f" else Dice(f"{count}d{sides}", count, sides)
         dice = modified(cursor, dice)
+        if cursor.at < len(cursor.folded) and _MAYBE_FOREIGN.match(cursor.folded, cursor.at):
+            dialects.refuse_twin(cursor, dice)
         self.groups.append(dice)
         self.exploding += bool(dice.explode and count)
         return dice
 
+    def check_spelling(self, found: re.Match[str], count: int) -> None:
+        """Refuse dice that may be a number and something else, as in `d20+3 d8` and `2d20+5k1`."""
+        cursor, letter = self.cursor, found["letter"]
+        if letter in "tkn" and self.letter not in ("", letter):
+            raise cursor.refusal(
+                "'{letter}' can mean a die or a modifier. Write every die with d, and modifiers straight after dice.",
+                found.start("letter"),
+                letter=letter,
+            )
+        self.letter = letter
+        if found["gap"] and not self.spaced_counts:
+            if cursor.folded[: found.start()].rstrip()[-1:] not in ("", "(", "#"):
+                die = cursor.typed[found.start("letter") : found.end()][:30]
+                dialects.refuse_loose_count(cursor, count, die, found.start("count"))
+            self.spaced_counts = not self.groups
+
     def bracketed(self, opened: int) -> Node:
         self.depth += 1
         if self.depth > limits.BRACKETS:
-            raise self.cursor.refusal(f"Brackets can go at most {limits.BRACKETS} levels deep.", opened)
+            raise self.cursor.refusal(
+                "Brackets can go at most {most} levels deep.", opened, PastLimit, most=limits.BRACKETS
+            )
         inner = self.sum()
         if not self.cursor.take(_CLOSE):
             raise self.stray() if self.cursor.peek() else self.cursor.refusal("This bracket is never closed.", opened)
@@ -134,13 +202,18 @@ class _Parser:
     def missing_operand(self) -> Refusal:
         cursor = self.cursor
         if not cursor.folded.strip():
-            return Refusal("Say what to roll, such as 1d20+5 or 4d6kh3.")
+            return Malformed("Say what to roll, such as 1d20+5 or 4d6kh3.")
         rest = cursor.folded[cursor.at :].strip()
         if re.match(r"d\b", rest):
             return cursor.refusal("'d' needs a number of sides after it, as in d20.")
+        if not cursor.at and re.match(r"[/!.]r(?:oll)?\b|\[\[|\{", rest):
+            return cursor.refusal("Write only the dice, as in 1d20+5, with no command or brackets around them.")
+        if re.match(r"repeat\b", rest):
+            return cursor.refusal("To roll several times, put the number and # first, as in 6#4d6kh3.")
         if word := re.match(r"[^\W\d]{1,30}", rest):
             return cursor.refusal(
-                f"'{word[0]}' is not a number or dice. Write the roll first and any label last, as in 1d20+3 stealth."
+                "'{word}' is not a number or dice. Write the roll first and any label last, as in 1d20+3 stealth.",
+                word=word[0],
             )
         return cursor.refusal("A number or dice should come here, as in 1d20+5.")
 
@@ -148,6 +221,8 @@ class _Parser:
         """Why what follows a whole term cannot be read."""
         cursor = self.cursor
         rest = cursor.folded[cursor.at :].lstrip()
+        if cursor.folded[: cursor.at].strip().isdecimal() and re.match(r"\d+d\d", rest):
+            return cursor.refusal("Put + or x before these dice, or # to roll them several times, as in 6#4d6kh3.")
         for pattern, problem in _STRAYS:
             if re.match(pattern, rest):
                 return cursor.refusal(problem)

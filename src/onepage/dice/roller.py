@@ -1,15 +1,16 @@
 """Rolling an expression. Only the total is worked out at once: the story is retold from the faces when asked for."""
 
+from collections.abc import Sequence
 from itertools import islice
 
 from onepage.dice.parser import parse
 from onepage.dice.sources import Source
 from onepage.dice.throwing import Group, Shown
 from onepage.dice.tree import Chain, Dice, Expression, Negative, Node, bounded, kept, written
-from onepage.text import limits
-from onepage.text.refusals import Refusal
+from onepage.text import clean, limits
+from onepage.text.refusals import Ambiguous, Malformed, PastLimit, Refusal
 
-__all__ = ["Roll", "Shown", "roll"]
+__all__ = ["Roll", "Shown", "real_faces", "roll", "rolls"]
 
 _ROOM = 500
 """Characters of working for all of a roll's dice, past which they are summarised."""
@@ -33,6 +34,11 @@ class Roll:
     @property
     def label(self) -> str | None:
         return self._parsed.label
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """Where other rollers commonly read the same text in another way, and how to write that here."""
+        return self._parsed.warnings
 
     @property
     def expression(self) -> str:
@@ -73,6 +79,36 @@ class Roll:
 def roll(text: str, source: Source) -> Roll:
     """Roll dice notation, throwing its groups from left to right."""
     parsed = parse(text)
+    if parsed.times > 1:
+        raise Malformed("This takes one roll, so leave out the {times}#.", times=parsed.times)
+    return _rolled(parsed, source)
+
+
+def rolls(text: str, source: Source, times: int = 1) -> list[Roll]:
+    """Roll it `times` times, or as often as it says itself, as `2#1d20` does."""
+    parsed = parse(text)
+    clean.within(times, "The number of times", 1, limits.TIMES)
+    if 1 != times != parsed.times != 1:
+        raise Ambiguous(
+            "That says to roll {one} times and {other} times. Give one number.", one=parsed.times, other=times
+        )
+    return [_rolled(parsed, source) for _ in range(max(times, parsed.times))]
+
+
+def real_faces(text: str, faces: Sequence[int], times: int = 1) -> Sequence[int]:
+    """Real dice for a roll. If it is all d100s and has two faces for each, they are tens and units: 70 and 3 are 73."""
+    parsed = parse(text)
+    if any(dice.sides != 100 or dice.reroll or dice.explode for dice in parsed.groups):
+        return faces
+    if len(faces) != 2 * max(times, parsed.times) * sum(dice.number for dice in parsed.groups):
+        return faces
+    pairs = list(zip(faces[::2], faces[1::2], strict=True))
+    if all(tens in range(0, 100, 10) and units in range(10) for tens, units in pairs):
+        return [tens + units for tens, units in pairs]
+    return faces
+
+
+def _rolled(parsed: Expression, source: Source) -> Roll:
     thrown: list[int] = []
     total = _value(parsed.root, source, thrown)
     if len(thrown) > limits.DICE:
@@ -105,7 +141,7 @@ def _value(node: Node, source: Source, thrown: list[int]) -> int:
             elif value:
                 total //= value
             else:
-                raise Refusal(f"That divides by zero: {written(term)[:60]} came to 0.")
+                raise Malformed("That divides by zero: {term} came to 0.", term=written(term)[:60])
         return total
     if isinstance(node, int):
         return node
@@ -125,4 +161,6 @@ def _eventful(dice: Dice, source: Source, thrown: list[int]) -> int:
 
 
 def _too_many() -> Refusal:
-    return Refusal(f"With its rerolls and explosions, that throws more than {limits.DICE:,} dice, the limit.")
+    return PastLimit(
+        "With its rerolls and explosions, that throws more than {most:,} dice, the limit.", most=limits.DICE
+    )

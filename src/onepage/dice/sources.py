@@ -6,7 +6,8 @@ from contextlib import contextmanager
 from typing import Protocol
 
 from onepage.text import limits
-from onepage.text.refusals import Refusal
+from onepage.text.english import counted
+from onepage.text.refusals import Malformed, PastLimit, Refusal
 
 
 class Source(Protocol):
@@ -30,7 +31,7 @@ class Tally:
     def faces(self, count: int, sides: int, first: int = 1) -> list[int]:
         self._count += count
         if self._count > limits.DICE:
-            raise Refusal(f"That would throw more than {limits.DICE:,} dice, the limit for one command.")
+            raise PastLimit("That would throw more than {most:,} dice, the limit for one command.", most=limits.DICE)
         faces = self._source.faces(count, sides, first)
         self.throws.append((sides, first, faces.copy()))
         return faces
@@ -46,18 +47,32 @@ class _Given:
         start, self.used = self.used, self.used + count
         self.asked[die_name(sides, first)] += count
         faces = list(self._faces[start : self.used])
+        if sides in (10, 100):
+            # A real d10 shows 0 for 10, and percentile dice 00 for 100.
+            faces = [sides if face == 0 and type(face) is int else face for face in faces]
         for face in faces:
             if type(face) is not int or not first <= face < first + sides:
-                raise Refusal(f"A {die_name(sides, first)} cannot show {face!r}: give {first} to {first + sides - 1}.")
+                raise Malformed(
+                    "A {die} cannot show {face!r}: give {low} to {high}.",
+                    die=die_name(sides, first),
+                    face=face,
+                    low=first,
+                    high=first + sides - 1,
+                )
         # Stand-ins let the command run to its end, so that the refusal can say how many dice it needs in all.
         return faces + [first + place % sides for place in range(start + len(faces), self.used)]
 
     def miscount(self) -> Refusal:
         given = f"{len(self._faces)} {'was' if len(self._faces) == 1 else 'were'} given"
         if not self.used:
-            return Refusal(f"This throws no dice, but {given}. Leave them out.")
+            return Malformed("This throws no dice, but {given}. Leave them out.", given=given)
         needed = " and ".join(f"{count}{name}" for name, count in self.asked.items())
-        return Refusal(f"This needs {self.used} {'die' if self.used == 1 else 'dice'} ({needed}), but {given}.")
+        return Malformed(
+            "This needs {count} ({dice}), but {given}.",
+            count=counted(self.used, "die", "dice"),
+            dice=needed,
+            given=given,
+        )
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 from typing import NamedTuple, TypeAlias
 
 from onepage.text import limits
-from onepage.text.refusals import Refusal
+from onepage.text.refusals import PastLimit
 
 Faces: TypeAlias = tuple[range, ...]
 """A set of faces, as ranges that may overlap."""
@@ -77,6 +77,10 @@ class Expression(NamedTuple):
     label: str | None
     exploding: int
     """How many of the groups can explode."""
+    times: int = 1
+    """How often it is to be rolled: the 2 of `2#1d20`."""
+    warnings: tuple[str, ...] = ()
+    """A sentence for each part that other rollers commonly read in another way."""
 
 
 def kept(keeps: Keeps, size: int) -> tuple[int, int]:
@@ -101,7 +105,7 @@ def among(face: int, faces: Faces) -> bool:
 def bounded(value: int) -> int:
     """The value itself, unless it is past the limit on totals."""
     if not -limits.AMOUNT <= value <= limits.AMOUNT:
-        raise Refusal(f"That can come to more than {limits.AMOUNT:,}, the limit for a total.")
+        raise PastLimit("That can come to more than {most:,}, the limit for a total.", most=limits.AMOUNT)
     return value
 
 

@@ -5,13 +5,23 @@ import unicodedata
 
 from onepage.text import limits
 from onepage.text.english import quote
-from onepage.text.names import fold
-from onepage.text.refusals import Refusal
+from onepage.text.names import DASHES, fold
+from onepage.text.refusals import Malformed, PastLimit
 
 # Control codes, halves of surrogate pairs and direction overrides can all take over a screen.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
 _LINE_BREAK = re.compile("\r\n?|[\u2028\u2029]")
-_MINUS = str.maketrans(dict.fromkeys("−–", "-"))
+_PLUSES = "+＋﹢➕⁺"
+SIGNS = DASHES + _PLUSES
+"""Every way to type a plus or a minus, ready for a pattern's [ ]."""
+_PLAIN = str.maketrans(
+    dict.fromkeys(DASHES, "-")
+    | dict.fromkeys(_PLUSES, "+")
+    | dict(zip("０１２３４５６７８９，", "0123456789,", strict=True))
+)
+# A Japanese keyboard's minus key gives the mark of a long vowel, which in a word follows kana.
+_LONG_VOWEL = re.compile(r"(?<![\u3041-\u30ff\uff66-\uff9f])[ーｰ](?=\s*\d)")
+_BETWEEN_FACES = str.maketrans(dict.fromkeys(",;；、،", " "))
 _NUMBER = re.compile(r"[+-]?(\d{1,30}|\d{1,3}(,\d{3}){1,9})")
 
 
@@ -20,50 +30,70 @@ def harmless(text: str) -> str:
     return _UNSAFE.sub("\ufffd", text)
 
 
-def text(typed: str, what: str = "A text") -> str:
+def text(typed: str, what: str = "A text", most: int = limits.TEXT) -> str:
     cleaned = unicodedata.normalize("NFC", harmless(_LINE_BREAK.sub("\n", typed))).strip()
-    if len(cleaned) > limits.TEXT:
-        raise Refusal(f"{what} may have {limits.TEXT:,} characters, and this has {len(cleaned):,}.")
+    if len(cleaned) > most:
+        raise _too_long(what, most, cleaned)
     return cleaned
 
 
 def name(typed: str, what: str = "A name") -> str:
     cleaned = unicodedata.normalize("NFC", harmless(" ".join(typed.split())))
     if len(cleaned) > limits.NAME:
-        raise Refusal(f"{what} may have {limits.NAME} characters, and this has {len(cleaned):,}.")
+        raise _too_long(what, limits.NAME, cleaned)
     if not fold(cleaned):
-        raise Refusal(f"{what} needs at least one letter.")
+        raise Malformed("{what} needs at least one letter.", what=what)
     return cleaned
 
 
-def plain_minus(typed: str) -> str:
-    return typed.translate(_MINUS)
+def _too_long(what: str, most: int, typed: str) -> PastLimit:
+    return PastLimit(
+        "{what} may have {most:,} characters, and this has {count:,}.", what=what, most=most, count=len(typed)
+    )
+
+
+def plain_signs(typed: str) -> str:
+    """The text with every dash, plus sign and full-width digit made plain, one character for one."""
+    return typed if typed.isascii() else _LONG_VOWEL.sub("-", typed).translate(_PLAIN)
+
+
+plain_minus = plain_signs
 
 
 def is_number(typed: str) -> bool:
-    return _NUMBER.fullmatch(plain_minus(typed).strip()) is not None
+    return _NUMBER.fullmatch(plain_signs(typed).strip()) is not None
 
 
 def is_signed(typed: str) -> bool:
-    return plain_minus(typed).lstrip().startswith(("+", "-"))
+    return plain_signs(typed).lstrip().startswith(("+", "-"))
 
 
 def number(typed: str, what: str, low: int = 0, high: int = limits.STAT) -> int:
     if not is_number(typed):
-        raise Refusal(f"{what} takes a whole number from {low:,} to {high:,}, not {quote(typed)}.")
-    return within(int(plain_minus(typed).replace(",", "")), what, low, high)
+        raise Malformed(
+            "{what} takes a whole number from {low:,} to {high:,}, not {typed}.",
+            what=what,
+            low=low,
+            high=high,
+            typed=quote(typed),
+        )
+    return within(int(plain_signs(typed).replace(",", "")), what, low, high)
 
 
 def within(value: int, what: str, low: int = 0, high: int = limits.STAT) -> int:
     if not low <= value <= high:
-        raise Refusal(f"{what} must be from {low:,} to {high:,}, not {value:,}.")
+        raise PastLimit(
+            "{what} must be from {low:,} to {high:,}, not {value:,}.", what=what, low=low, high=high, value=value
+        )
     return value
 
 
 def faces(typed: str) -> list[int]:
     """Real dice, as in '17,11' or '17 11'."""
-    words = plain_minus(typed).replace(",", " ").replace(";", " ").split()
+    words = plain_signs(typed).translate(_BETWEEN_FACES).split()
     for word in words or [typed]:
         if not is_number(word):
-            raise Refusal(f"Real dice are the faces with commas between, as in 17,11, and {quote(word)} is no face.")
+            raise Malformed(
+                "Real dice are the faces with commas between, as in 17,11, and {word} is no face.", word=quote(word)
+            )
     return [int(word) for word in words]

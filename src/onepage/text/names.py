@@ -11,42 +11,73 @@ from onepage.text.refusals import Ambiguous, Unknown
 
 T = TypeVar("T")
 
+DASHES = "-‐‑‒–—―−➖﹘﹣－⁃˗⁻₋"
+"""Whatever a keyboard or an autocorrection makes of a minus sign. The hyphen is first, to suit a pattern's [ ]."""
+
+_STROKE = "\u0335"
 _ALIKE = str.maketrans(
     dict.fromkeys("’‘ʼʻ`´′", "'")
-    | dict.fromkeys('()[]-‐‑–—_,:/."“”„', " ")
-    | {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "ħ": "h", "æ": "ae", "œ": "oe", "þ": "th"}
+    | dict.fromkeys('()[]-‐‑‒–—―_,:/."“”„', " ")
+    | {letter: plain + _STROKE for letter, plain in zip("øłđðħ", "olddh", strict=True)}
+    | {"ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
 )
-# Accents and invisible marks only: in other scripts a combining mark makes a different letter.
-_IGNORED = re.compile("[\u0300-\u036f\u00ad\u200b\u200e\u200f\ufe0f\ufeff]")
+# Only these are accents: in other scripts a combining mark makes a different letter.
+_ACCENTS = re.compile("[\u0300-\u036f]*")
+# Invisible marks, and the dot that İ leaves on its lower case.
+_IGNORED = re.compile("[\u00ad\u200b\u200e\u200f\ufe0f\ufeff]|(?<=i)\u0307")
 # "Goblin -1" is a goblin with a modifier, and must not fold into "Goblin 1".
-_MINUS = re.compile(r"(?<!\S)[-–](?=\d)")
+_MINUS = re.compile(rf"(?<!\S)[{DASHES}](?=\d)")
 
 
 @lru_cache(maxsize=4096)
-def fold(name: str) -> str:
-    """The form in which names are compared: no letter case, accents or punctuation, and one kind of apostrophe."""
+def spelling(name: str) -> str:
+    """What makes a name the same as another: its letters and accents, but not their case or the punctuation."""
     letters = unicodedata.normalize("NFKD", name.replace("´", "'")).casefold()
     return " ".join(_MINUS.sub("−", _IGNORED.sub("", letters)).translate(_ALIKE).split())
 
 
+@lru_cache(maxsize=4096)
+def fold(name: str) -> str:
+    """The form in which names are searched: their spelling with no accents."""
+    spelt = spelling(name)
+    return spelt if spelt.isascii() else " ".join(_ACCENTS.sub("", spelt).split())
+
+
+def same(name: str, choices: Iterable[tuple[str, T]]) -> list[T]:
+    """The things that have this very name, accents and all. This says whether a name is taken."""
+    wanted = spelling(name)
+    return _distinct(thing for other, thing in choices if spelling(other) == wanted)
+
+
 def exact(typed: str, choices: Iterable[tuple[str, T]]) -> list[T]:
+    """The things whose whole name was typed. Accents may be left out, but a name typed just as it is spelt wins."""
     wanted = fold(typed)
-    return _distinct(thing for name, thing in choices if fold(name) == wanted)
+    alike = [(name, thing) for name, thing in choices if fold(name) == wanted]
+    return same(typed, alike) or _distinct(thing for name, thing in alike if _has_accents_of(typed, name))
 
 
 def matches(typed: str, choices: Sequence[tuple[str, T]]) -> list[T]:
     """The things named exactly or, failing that, those with a name or a word of one that begins so."""
     if not (wanted := fold(typed)):
         return []
-    return exact(typed, choices) or _distinct(thing for name, thing in choices if f" {wanted}" in f" {fold(name)}")
+    return exact(typed, choices) or _distinct(
+        thing for name, thing in choices if f" {wanted}" in f" {fold(name)}" and _has_accents_of(typed, name)
+    )
+
+
+def _has_accents_of(typed: str, name: str) -> bool:
+    """Whether every accent that was typed is in the name, so that Hùng never finds Hưng."""
+    if spelling(typed) == fold(typed):
+        return True
+    return re.search(_ACCENTS.pattern.join(map(re.escape, spelling(typed))), spelling(name)) is not None
 
 
 def nearest(typed: str, names: Iterable[str], cutoff: float = 0.0) -> str | None:
     from difflib import get_close_matches
 
-    spellings = {spelling: name for name in reversed(list(names)) for spelling in (*fold(name).split(), fold(name))}
-    close = get_close_matches(fold(typed)[:100], spellings, n=1, cutoff=cutoff)
-    return spellings[close[0]] if close else None
+    forms = {form: name for name in reversed(list(names)) for form in (*fold(name).split(), fold(name))}
+    close = get_close_matches(fold(typed)[:100], forms, n=1, cutoff=cutoff)
+    return forms[close[0]] if close else None
 
 
 def find(typed: str, choices: Sequence[tuple[str, T]], what: str) -> T:
@@ -59,15 +90,23 @@ def find(typed: str, choices: Sequence[tuple[str, T]], what: str) -> T:
         return next(name for name, other in choices if other == thing)
 
     if found:
-        raise Ambiguous(f"{quote(typed)} could be {listed(map(proper, found))}. Type more of the name.")
-    problem = f"There is no {what} called {quote(typed)}."
+        candidates = list(map(proper, found))
+        only_accents_differ = len(set(map(fold, candidates))) == 1 < len(set(map(spelling, candidates)))
+        raise Ambiguous(
+            "{typed} could be {names}. Type the name with its accents."
+            if only_accents_differ
+            else "{typed} could be {names}. Type more of the name.",
+            typed=quote(typed),
+            names=listed(candidates),
+        )
+    slots = {"what": what, "typed": quote(typed)}
     names = [name for name, _ in choices]
     if close := nearest(typed, names, cutoff=0.6):
-        raise Unknown(f"{problem} Did you mean {close}?")
+        raise Unknown("There is no {what} called {typed}. Did you mean {name}?", name=close, **slots)
     if not (close := nearest(typed, names)):
-        raise Unknown(problem)
+        raise Unknown("There is no {what} called {typed}.", **slots)
     things = _distinct([dict(choices)[close], *(thing for _, thing in choices[:100])])
-    raise Unknown(f"{problem} Try {listed(map(proper, things))}.")
+    raise Unknown("There is no {what} called {typed}. Try {names}.", names=listed(map(proper, things)), **slots)
 
 
 def merged(collections: Iterable[Mapping[str, T]]) -> dict[str, T]:
@@ -75,7 +114,7 @@ def merged(collections: Iterable[Mapping[str, T]]) -> dict[str, T]:
     first: dict[str, tuple[str, T]] = {}
     for collection in collections:
         for name, thing in collection.items():
-            first.setdefault(fold(name), (name, thing))
+            first.setdefault(spelling(name), (name, thing))
     return dict(first.values())
 
 

@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from onepage.dice.odds.plan import Budget, Counts, Plan, adding, multiplying
 from onepage.dice.tree import bounded
-from onepage.text.refusals import Refusal
+from onepage.text.refusals import Malformed, Refusal
 
 Combine: TypeAlias = Callable[[Counts, Counts], Counts]
 Step: TypeAlias = tuple[Plan, Combine]
@@ -91,7 +91,7 @@ _STEPS = {"+": _sum, "x": _product, "/": _quotient}
 
 
 def _by_zero() -> Refusal:
-    return Refusal("That can divide by zero, so it has no odds.")
+    return Malformed("That can divide by zero, so it has no odds.")
 
 
 def _scaled_ends(plan: Plan, factor: Plan) -> tuple[bool, bool]:

@@ -8,7 +8,7 @@ from onepage.dice.odds import arithmetic, keeps, sums
 from onepage.dice.odds.plan import Budget, Counts, Plan, Run, adding, certain, dense, multiplying, ways
 from onepage.dice.tree import Dice, among, kept
 from onepage.text import limits
-from onepage.text.refusals import Refusal
+from onepage.text.refusals import PastLimit
 
 
 def plan(dice: Dice, budget: Budget, cut: float) -> Plan:
@@ -118,7 +118,9 @@ def _depth(runs: list[Run], number: int, budget: Budget, cut: float) -> int:
         if ratio < 1 and term - log(1 - ratio) < goal:
             budget.spend(depth * 500)
             return max(depth, 1)
-    raise Refusal(f"Exact odds for that would follow more than {limits.DICE:,} explosions, the limit on dice.")
+    raise PastLimit(
+        "Exact odds for that would follow more than {most:,} explosions, the limit on dice.", most=limits.DICE
+    )
 
 
 def _completed(counts: Counts, whole: int) -> Counts:

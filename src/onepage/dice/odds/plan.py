@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
 from onepage.dice.tree import bounded
-from onepage.text.refusals import Refusal
+from onepage.text.refusals import PastLimit
 
 Counts: TypeAlias = dict[int, int]
 """The number of ways to reach each total. None is zero."""
@@ -50,7 +50,7 @@ class Budget:
     def spend(self, time: float, memory: float = 0) -> None:
         self.spent += time
         if self.spent > _TIME or memory > _MEMORY:
-            raise Refusal(
+            raise PastLimit(
                 "Exact odds for that would take more than the limit of a few seconds or 500 MB. "
                 "Try fewer dice, or dice with fewer sides."
             )
