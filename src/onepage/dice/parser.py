@@ -70,7 +70,8 @@ class _Parser:
         return Chain(head, tuple(rest)) if rest else head
 
     def product(self) -> Node:
-        head, rest = self.operand(), []
+        head = self.operand()
+        rest: list[tuple[str, Node]] = []
         while found := self.cursor.take(_MULTIPLY):
             operator, term = "/" if found[1] == "/" else "x", self.operand()
             if operator == "/" and term == 0:
