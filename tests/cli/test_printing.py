@@ -35,6 +35,19 @@ def test_all_is_the_party_without_npcs_or_the_retired(pool):
     assert [name for name in ("Mia", "Odo", "Dean", "Zed") if name in text_of(pdf)] == ["Mia", "Odo"]
 
 
+def test_a_hidden_sheet_is_printed_only_by_name(pool):
+    pool("edit odo notes=Traitor")
+    pool("hide odo")
+    party = text_of(printed(pool, "all"))
+    assert [word for word in ("Mia", "Odo", "Traitor") if word in party] == ["Mia"]
+    assert_says(printed(pool, "odo"), "Odo", "Traitor")
+
+
+def test_a_letter_that_no_font_has_is_a_warning(abc):
+    abc("edit gero career=\U0010fffd")
+    assert "\U0010fffd" in abc("print gero")["warnings"][0]
+
+
 def test_with_no_file_named_it_is_named_for_the_sheet_and_stays_in_this_folder(abc, folder):
     abc('create "../Żółw: the <Great>" --random')
     abc("print zolw")

@@ -216,8 +216,15 @@ def test_a_file_that_is_cut_off_anywhere_is_refused(home, table):
         (b"a = " + b"9" * 10_000, "too long a number"),
         (GERO.encode() + b"points = 0x" + b"f" * 10_000, "No number on a sheet"),
         (b"#" * 2_000_000, "1 MB"),
+        (b"[[x]]\na" + b".a" * 400_000 + b" = 1", "nested too deeply"),
+        (b"\x89PNG\r\n\x1a\n\0\0", "This is a picture"),
+        (b"%PDF-1.7\n\x80", "This is a PDF"),
+        (b"PK\x03\x04\x14\0", "an office document"),
+        (b'{"format": 1}', "a whole table"),
+        (b'title = "Lantern"\n[rolls.check]\ndice = "2d6"', "a game's rules"),
+        (b" \n", "empty"),
     ],
-    ids=range(7),
+    ids=range(14),
 )
 def test_what_is_no_sheet_is_refused(table, data, message):
     assert message in refusal(table, data)
@@ -238,7 +245,7 @@ def test_a_mangled_file_is_imported_or_refused(table):
 
 def test_an_import_never_replaces_a_sheet(table):
     first = read(table, GERO)
-    assert "--name" in refusal(table, GERO.replace("Gero", "GERO").replace("13", "12"))
+    assert "another name" in refusal(table, GERO.replace("Gero", "GERO").replace("13", "12"))
     assert read(table, GERO, name="Twin").name == "Twin"
     assert table.view().sheets[0].character == first
 
@@ -252,6 +259,11 @@ def test_overspending_is_taken_for_a_slip_unless_the_gm_means_it(table):
         import_sheet(table, meant, "gero.toml", table.add_player("Ann"))
     assert "2 too many" in import_sheet(table, meant, "gero.toml").warnings[0]
     assert read(table, strong, name="Forced", force=True).stats["athletics"] == 15
+
+
+def test_a_text_with_many_dots_and_odd_spaces_is_kept_as_it_is(table):
+    notes = "a." * 4000 + "\u00a0= b"
+    assert read(table, f'{GERO}notes = """\n{notes}"""').text["notes"] == notes
 
 
 def test_a_list_where_text_belongs_is_joined(table):

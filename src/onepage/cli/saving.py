@@ -3,12 +3,13 @@
 import os
 import shutil
 import unicodedata
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
 from onepage.cli.session import Session
-from onepage.text.refusals import Refusal
+from onepage.text.refusals import Conflict, Malformed, Unavailable
 
 
 def file_name(title: str, suffix: str) -> str:
@@ -40,27 +41,37 @@ def save(session: Session, path: Path, data: bytes, force: bool) -> None:
         claim(session, path, force)
         _replace(path.resolve(), data)
     except (OSError, RuntimeError) as error:
-        raise Refusal(f"{path} cannot be written: {getattr(error, 'strerror', None) or error}.") from error
+        raise Unavailable("{path} cannot be written: {cause}.", path=path, cause=cause_of(error)) from error
+
+
+def cause_of(error: Exception) -> str:
+    return str(getattr(error, "strerror", None) or error)
+
+
+def report(session: Session, line: str, path: Path, warnings: Sequence[str], **more: str) -> None:
+    """Say where a file has been written."""
+    lines = [line, *(f"Note: {warning}" for warning in warnings)]
+    session.reply(lambda: {"path": str(path), "warnings": warnings, **more}, lambda: map(session.style, lines))
 
 
 def claim(session: Session, path: Path, force: bool) -> None:
     """Refuse unless `path` is free, or is a file that the user lets us replace."""
     data = session.home.path
     if path.resolve() == data.resolve() or (path.exists() and data.exists() and path.samefile(data)):
-        raise Refusal(f"{path} is the data file itself. Name another file.")
+        raise Conflict("{path} is the data file itself. Name another file.", path=path)
     if path.is_dir():
-        raise Refusal(f"{path} is a folder. Name a file in it.")
+        raise Malformed("{path} is a folder. Name a file in it.", path=path)
     if not path.exists() or force:
         return
     if not session.interactive:
-        raise Refusal(f"{path} is already there. Name another file, or add --force to replace it.")
+        raise Conflict("{path} is already there. Name another file, or add --force to replace it.", path=path)
     if not click.confirm(session.style(f"{path} is already there. Replace it?")):
-        raise Refusal(f"{path} has been left as it is.")
+        raise Conflict("{path} has been left as it is.", path=path)
 
 
 def _replace(path: Path, data: bytes) -> None:
     if not path.parent.is_dir():
-        raise Refusal(f"There is no folder {path.parent}. Make it first, or name another place.")
+        raise Unavailable("There is no folder {folder}. Make it first, or name another place.", folder=path.parent)
     partial = path.with_name(f".onepage-{os.urandom(6).hex()}.partial")
     try:
         with partial.open("xb") as file:

@@ -1,13 +1,15 @@
 """Files that people keep and pass on: a sheet, a whole campaign, and the story so far."""
 
 from onepage.formats.campaign.transfer import export_campaign, import_campaign
-from onepage.formats.reading import check_size, is_campaign
-from onepage.formats.sheet.reader import import_sheet
+from onepage.formats.reading import check_size, check_type, is_campaign
+from onepage.formats.sheet.reader import NameTaken, import_sheet
 from onepage.formats.sheet.writer import export_sheet
 from onepage.formats.story import export_story
 
 __all__ = [
+    "NameTaken",
     "check_size",
+    "check_type",
     "export_campaign",
     "export_sheet",
     "export_story",

@@ -4,16 +4,35 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from io import BytesIO
+from mimetypes import guess_type
 
 import webencodings
 
 from onepage.text import clean, english, limits, names
-from onepage.text.refusals import Refusal, StorageError
+from onepage.text.refusals import Malformed, PastLimit, Refusal, StorageError, Unknown
 
 FORMAT = 1
 MEGABYTE = 1024 * 1024
 _NOT_TEXT = "This is not UTF-8 text, or is cut off. Save the file again with the encoding UTF-8."
 _OPENS_AN_OBJECT = re.compile(rb"[^!-~]*+\{")
+_BEGINNINGS = {
+    (b"%PDF",): "a PDF",
+    (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF"): "a picture",
+    (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf", b"\x1f\x8b"): "an office document or an archive",
+    (b"SQLite format 3",): "a backup",
+    (b"<!doctype", b"<!DOCTYPE", b"<html"): "a web page",
+}
+
+
+def check_type(data: bytes, filename: str, wanted: str) -> None:
+    """Refuse what is plainly another sort of file. `wanted` is a sentence that says what would do."""
+    media = guess_type(f"file.{filename.rpartition('.')[2]}")[0] or ""
+    named = {"image": "a picture", "audio": "a sound", "video": "a film"}.get(media.partition("/")[0], "")
+    named = "a spreadsheet" if media == "text/csv" else named
+    if sort := next((sort for starts, sort in _BEGINNINGS.items() if data.startswith(starts)), named):
+        raise refusal_at(filename, "", Malformed("This is {sort}. {wanted}", sort=sort, wanted=wanted))
+    if len(data) < MEGABYTE and not data.strip():
+        raise refusal_at(filename, "", Malformed("This file is empty. {wanted}", wanted=wanted))
 
 
 def is_campaign(data: bytes, filename: str) -> bool:
@@ -35,15 +54,18 @@ def as_utf8(data: bytes, filename: str) -> bytes:
 
 def check_size(size: int, filename: str) -> None:
     if size > limits.FILE_BYTES:
-        raise Refusal(f"{filename} is too large: an imported file may have {limits.FILE_BYTES // MEGABYTE} MB.")
+        raise PastLimit(
+            "{file} is too large: an imported file may have {most} MB.",
+            file=filename,
+            most=limits.FILE_BYTES // MEGABYTE,
+        )
 
 
 def check_format(given: object) -> None:
     version = clean.number(str(given).removesuffix(".0"), "The format", low=1, high=limits.AMOUNT)
     if version > FORMAT:
-        raise Refusal(
-            f"This is format {version}, from a newer onepage; this one reads up to {FORMAT}. Upgrade onepage."
-        )
+        newer = "This is format {version}, from a newer onepage; this one reads up to {known}. Upgrade onepage."
+        raise Malformed(newer, version=version, known=FORMAT)
 
 
 def unknown_key(key: str, known: Iterable[str], otherwise: str = "") -> Refusal:
@@ -51,7 +73,7 @@ def unknown_key(key: str, known: Iterable[str], otherwise: str = "") -> Refusal:
     known = list(dict.fromkeys(known))
     close = names.nearest(key[: limits.NAME], known, cutoff=0.8 if otherwise else 0.6)
     hint = f"Did you mean {close}?" if close else otherwise or (f"Try {english.listed(known)}." if known else "")
-    return Refusal(f"There is no key called {english.quote(key)} here. {hint}".strip())
+    return Unknown("There is no key called {key} here.{hint}", key=english.quote(key), hint=f" {hint}".rstrip())
 
 
 def mismatch(error: Exception) -> str:
@@ -62,7 +84,7 @@ def mismatch(error: Exception) -> str:
 def refusal_at(filename: str, place: str, problem: object) -> Refusal:
     """The problem, with where it is. A Refusal keeps its kind. End it with a line break if it ends in text to copy."""
     told = str(problem) if str(problem).endswith("\n") else f"{problem} "
-    kind = type(problem) if isinstance(problem, Refusal) else Refusal
+    kind = type(problem) if isinstance(problem, Refusal) else Malformed
     return kind(clean.harmless(f"{filename}{f', {place}' if place else ''}: {told}Nothing was imported."))
 
 

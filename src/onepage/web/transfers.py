@@ -10,8 +10,10 @@ from starlette.responses import Response
 from onepage import formats
 from onepage.engine.state import GM, WATCHER
 from onepage.input.words import sheet_named
-from onepage.text.refusals import Refusal
+from onepage.text.refusals import Conflict, Malformed
 from onepage.web.visitor import Form, Reply, Visitor, path_of
+
+_WANTED = "A campaign is a .json file. A sheet is imported at its table, under Paper and files."
 
 File = tuple[str, str | bytes]
 """A name and what it holds."""
@@ -25,9 +27,9 @@ def _printed(visitor: Visitor, form: Form) -> File:
     from onepage.formats import paper
 
     view = visitor.table.view(visitor.seat)
-    sheets = [sheet_named(form["who"], view)] if form["who"] else [each for each in view.playing if each.in_party]
+    sheets = [sheet_named(form["who"], view)] if form["who"] else paper.party(view)
     if not sheets:
-        raise Refusal("The party is empty so far. Print a blank sheet instead.")
+        raise Conflict("The party is empty so far. Print a blank sheet instead.")
     name = sheets[0].name if form["who"] else view.name
     return f"{name}.pdf", paper.sheets(view.game, [each.sheet for each in sheets], _size(form), options=view.options)
 
@@ -76,7 +78,8 @@ def download(name: str, visitor: Visitor, form: Form) -> Response:
     filename, content = DOWNLOADS[name](visitor, form)
     disposition = f"attachment; filename*=UTF-8''{quote(filename, safe='')}"
     media_type = guess_type(f"file.{filename.rpartition('.')[2]}")[0] or "text/plain"
-    return Response(content, media_type=media_type, headers={"content-disposition": disposition})
+    headers = {"content-disposition": disposition, "onepage-warning": quote(" ".join(getattr(content, "warnings", ())))}
+    return Response(content, media_type=media_type, headers=headers)
 
 
 def import_sheet(visitor: Visitor, form: Form, data: bytes) -> Reply:
@@ -87,5 +90,8 @@ def import_sheet(visitor: Visitor, form: Form, data: bytes) -> Reply:
 
 
 def import_campaign(visitor: Visitor, form: Form, data: bytes, progress: Callable[[int, int], None]) -> Reply:
+    formats.check_type(data, form["filename"], _WANTED)
+    if not formats.is_campaign(data, form["filename"]):
+        raise Malformed("{file} is not a campaign. {wanted}", file=form["filename"], wanted=_WANTED)
     table = formats.import_campaign(visitor.home_as_host, data, form["filename"], progress)
     return Reply(go=path_of(table.token(GM.id)))

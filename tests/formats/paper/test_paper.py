@@ -1,14 +1,17 @@
+import os
+
 import pytest
 
 from onepage.engine.actions import Create
 from onepage.formats import paper
-from onepage.formats.paper import odds
+from onepage.formats.paper import odds, typesetting
 from onepage.formats.paper.pages import filled
 from onepage.game.character import Condition
+from onepage.system.apart import apart
 from onepage.table import GAMES, UnsavedTable
 from onepage.table.invention import invent
 from onepage.text import limits
-from onepage.text.refusals import Refusal
+from onepage.text.refusals import Refusal, Unavailable
 from tests.formats.paper.reading import assert_says, pages, squeezed, text_of
 
 ABC, POOL = GAMES["abc"], GAMES["pool"]
@@ -88,6 +91,8 @@ def test_accents_greek_and_cyrillic_print():
 def test_a_script_with_no_font_does_not_stop_the_rest():
     pdf = paper.sheets(ABC, [sheet(ABC, "Ryu", {"career": "龍 محارب 🐉 \U0010fffd", "artefact": "a fan"})])
     assert_says(pdf, "Ryu", "a fan")
+    assert "\U0010fffd" in pdf.warnings[0]
+    assert not paper.sheets(ABC, [sheet(ABC, "Жанна", {"career": "Żółć — κένταυρος\u200d"})]).warnings
 
 
 def test_users_text_is_never_markup():
@@ -191,6 +196,6 @@ def test_a_file_too_large_to_typeset_is_refused():
 
 
 def test_a_typesetter_that_aborts_is_a_refusal(monkeypatch):
-    monkeypatch.setattr(paper, "_COMPILE", "import os; os._exit(134)")
-    with pytest.raises(Refusal, match="out of memory"):
+    monkeypatch.setattr(typesetting, "apart", lambda *_, **__: apart(os._exit, 134))
+    with pytest.raises(Unavailable, match="memory"):
         paper.blank(ABC)

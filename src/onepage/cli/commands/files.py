@@ -11,7 +11,7 @@ import click
 from onepage.cli import lines
 from onepage.cli.commands.tables import about
 from onepage.cli.declaring import command, words
-from onepage.cli.saving import destination, file_name, save
+from onepage.cli.saving import cause_of, destination, file_name, report, save
 from onepage.cli.session import Session
 from onepage.engine.actions import ALL
 from onepage.engine.state import GM, WATCHER
@@ -19,9 +19,10 @@ from onepage.input.words import sheet_named
 from onepage.present import fields, wording
 from onepage.table import Table
 from onepage.text import english, limits, names
-from onepage.text.refusals import Refusal
+from onepage.text.refusals import Conflict, Malformed, Unavailable
 
 _STORIES = (".md", ".html", ".htm")
+_IMPORTABLE = "Only a sheet (.toml) or a campaign (.json) can be imported."
 _LONG_IMPORT = 5000
 
 
@@ -46,23 +47,26 @@ def export(session: Session, words: Sequence[str], output: str, public: bool, fo
     if sheet and suffix == ".toml":
         what, data = f"The sheet of {sheet.name}", formats.export_sheet(table.game, sheet.character).encode()
     elif sheet:
-        raise Refusal(f"A sheet is written as .toml: -o {usual}. For the campaign or its story, leave out the name.")
+        raise Malformed(
+            "A sheet is written as .toml: -o {file}. For the campaign or its story, leave out the name.", file=usual
+        )
     elif suffix in _STORIES:
         what = f"The story of {table.name}, {'as the players know it' if public else 'with its secrets'},"
         data = formats.export_story(table, seat, "md" if suffix == ".md" else "html").encode()
     elif suffix == ".json" and public:
-        raise Refusal("A .json file holds the whole campaign, secrets and all. For the players, write .md or .html.")
+        raise Malformed("A .json file holds the whole campaign, secrets and all. For the players, write .md or .html.")
     elif suffix == ".json":
         what, data = f"All of {table.name}, with its secrets,", formats.export_campaign(table)
     elif suffix == ".toml":
-        raise Refusal(f"A .toml file holds one sheet. Say whose: {session.prefix}export WHO -o {path}")
+        raise Malformed(
+            "A .toml file holds one sheet. Say whose: {prefix}export WHO -o {path}", prefix=session.prefix, path=path
+        )
     else:
-        raise Refusal("End the file's name with .json for the whole campaign, or with .md or .html for its story.")
+        raise Malformed("End the file's name with .json for the whole campaign, or with .md or .html for its story.")
     save(session, path, data, force)
     too_large = suffix == ".json" and len(data) > limits.FILE_BYTES
     warnings = [f"It is too large to import. To move or keep this table, use {session.prefix}backup."] * too_large
-    text = [f"{what} is in {path}", *(f"Note: {warning}" for warning in warnings)]
-    session.reply(lambda: {"path": str(path), "warnings": warnings}, lambda: map(session.style, text))
+    report(session, f"{what} is in {path}", path, warnings)
 
 
 @command("import", "import gero.toml", 'import gero.toml --name "Gero II"', "import campaign.json")
@@ -78,18 +82,24 @@ def bring_in(session: Session, file: Path, name: str, hidden: bool, force: bool)
     from onepage import formats
 
     if file.suffix.lower() in (*_STORIES, ".pdf"):
-        raise Refusal(f"{file} is for reading. Only a sheet (.toml) or a campaign (.json) can be imported.")
+        raise Malformed("{file} is for reading. {wanted}", file=file, wanted=_IMPORTABLE)
     if file.suffix.lower() == ".db":
-        raise Refusal(f"{file} is a backup. To restore it, stop onepage and copy it over {session.home.path}")
+        raise Malformed(
+            "{file} is a backup. To restore it, stop onepage and copy it over {home}", file=file, home=session.home.path
+        )
     data = _read(file)
+    formats.check_type(data, str(file), _IMPORTABLE)
     if formats.is_campaign(data, file.name):
         if hidden:
-            raise Refusal("--hidden is for a sheet. A campaign keeps the secrets that it had.")
+            raise Malformed("--hidden is for a sheet. A campaign keeps the secrets that it had.")
         with _progress(session) as progress:
             table = formats.import_campaign(session.home, data, str(file), progress, name=name)
         _announce(session, table)
         return
-    done = formats.import_sheet(session.table(), data, str(file), name=name, hidden=hidden, force=force)
+    try:
+        done = formats.import_sheet(session.table(), data, str(file), name=name, hidden=hidden, force=force)
+    except formats.NameTaken as taken:
+        raise Conflict("{problem} Add --name NAME.", problem=taken) from taken
     entry = done.entry
     assert entry, "nothing is secret from the GM"
     session.reply(lambda: fields.of_done(entry, done.sheets, done.warnings), lambda: lines.of_done(session, done))
@@ -103,7 +113,7 @@ def _read(path: Path) -> bytes:
             check_size(os.fstat(file.fileno()).st_size, str(path))
             return file.read(limits.FILE_BYTES + 1)
     except (OSError, RuntimeError) as error:
-        raise Refusal(f"{path} cannot be read: {getattr(error, 'strerror', None) or error}.") from error
+        raise Unavailable("{path} cannot be read: {cause}.", path=path, cause=cause_of(error)) from error
 
 
 @contextmanager

@@ -7,14 +7,14 @@ from pathlib import Path
 import click
 
 from onepage.cli.declaring import command, words
-from onepage.cli.saving import destination, file_name, is_folder, save
+from onepage.cli.saving import destination, file_name, is_folder, report, save
 from onepage.cli.session import Session
 from onepage.engine.actions import ALL
 from onepage.engine.views import TableView
 from onepage.input.words import sheet_named
 from onepage.table import GAMES, UnsavedTable, find_game
 from onepage.text import english, names
-from onepage.text.refusals import Refusal
+from onepage.text.refusals import Conflict, Malformed
 
 
 @command(
@@ -47,11 +47,11 @@ def print_(
     from onepage.formats import paper
 
     if bool(words) + blank + screen != 1:
-        raise Refusal("Say one thing to print: a name, all, --blank or --screen.")
+        raise Malformed("Say one thing to print: a name, all, --blank or --screen.")
     if kind and not blank:
-        raise Refusal("--kind goes with --blank.")
+        raise Malformed("--kind goes with --blank.")
     if output == "-" or not (is_folder(output) or Path(output).suffix.lower() in ("", ".pdf")):
-        raise Refusal(f"print writes a PDF, so name a file that ends in .pdf, not {english.quote(output)}.")
+        raise Malformed("print writes a PDF, so name a file that ends in .pdf, not {name}.", name=english.quote(output))
     view = _view(session, game, needs_sheets=bool(words))
     if screen:
         what, data = f"{view.game.title} GM screen", paper.screen(view.game, view.options, size)
@@ -62,21 +62,21 @@ def print_(
     else:
         who = " ".join(words)
         party = names.fold(who) == ALL
-        sheets = [each for each in view.playing if each.in_party] if party else [sheet_named(who, view)]
+        sheets = paper.party(view) if party else [sheet_named(who, view)]
         what = f"The party of {view.name}" if party else sheets[0].name
         data = paper.sheets(view.game, [each.sheet for each in sheets], size, options=view.options)
     path = destination(output, file_name(what, ".pdf"))
     if not path.suffix and not os.path.exists(path):  # noqa: PTH110 - never raises
         path = path.with_suffix(".pdf")
     save(session, path, data, force)
-    session.reply(lambda: {"path": str(path), "text": what}, lambda: [session.style(f"{what}: written to {path}")])
+    report(session, f"{what}: written to {path}", path, data.warnings, text=what)
 
 
 def _view(session: Session, game: str | None, *, needs_sheets: bool) -> TableView:
     if game is not None and needs_sheets:
-        raise Refusal("--game uses no table, and so no sheets. It goes with --blank or --screen.")
+        raise Malformed("--game uses no table, and so no sheets. It goes with --blank or --screen.")
     if game is not None:
         return UnsavedTable(find_game(game)).view()
     if not needs_sheets and session.maybe_table() is None:
-        raise Refusal(f"There is no table to take the game from. Add --game {'|'.join(GAMES)}.")
+        raise Conflict("There is no table to take the game from. Add --game {games}.", games="|".join(GAMES))
     return session.table().view()

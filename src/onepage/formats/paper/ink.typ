@@ -1,6 +1,6 @@
 // The look that sheets and screens share: black ink, one red, and nothing that drains a printer.
 
-#let data = json(bytes(sys.inputs.data))
+#let data = json("data.json")
 #let red = rgb("#8c2318")
 #let grey = luma(92)
 #let faint = 0.4pt + luma(175)
@@ -16,16 +16,19 @@
 #let caption(body, size: 11.5pt) = text(size, fill: red, weight: "semibold", smallcaps(body))
 #let aside(body, size: 8.5pt) = text(size, fill: grey, style: "italic", body)
 
+#let right-to-left(string) = string.contains(regex("^\P{L}*[\p{Arabic}\p{Hebrew}]"))
+#let long-word = regex("[^\s\p{Han}\p{Hiragana}\p{Katakana}]{9,}")
+
 // A user's text. A word too wide for its box may break anywhere, so that none of it is lost off the edge.
-#let written(string) = layout(room => {
-  set text(dir: rtl) if string.contains(regex("^\P{L}*[\p{Arabic}\p{Hebrew}]"))
-  let unspaced = "\s\p{Han}\p{Hiragana}\p{Katakana}"
-  block(width: 100%, for piece in string.matches(regex("[" + unspaced + "]+|[^" + unspaced + "]+")) {
-    let word = piece.text
-    let wide = word.len() > 4 and not word.contains(regex("^[" + unspaced + "]")) and measure(word).width > room.width
-    if wide { word.clusters().join(box()) } else { word }
+#let written(string) = {
+  set text(dir: rtl) if right-to-left(string)
+  block(width: 100%, if not string.contains(long-word) { string } else {
+    layout(room => for (between, word) in string.split(long-word).zip(string.matches(long-word) + ((text: ""),)) {
+      between
+      if measure(word.text).width > room.width { word.text.clusters().join(box()) } else { word.text }
+    })
   })
-})
+}
 
 #let double-rule = stack(spacing: 1.8pt, line(length: 100%, stroke: 1.5pt), line(length: 100%, stroke: 0.4pt))
 
@@ -43,28 +46,28 @@
   place(center + horizon, text(size * 0.23, fill: red, weight: "bold", "20"))
 })
 
-// Lines to write on, in whatever height is left.
-#let ruled(gap: 7mm) = block(width: 100%, height: 1fr, layout(room => {
-  for row in range(1, calc.floor((room.height - 1mm) / gap) + 1) {
-    place(dy: row * gap, line(length: 100%, stroke: faint))
-  }
-}))
+// Lines to write on.
+#let lines(height, gap: 7mm) = for row in range(1, calc.floor((height - 1mm) / gap) + 1) {
+  place(dy: row * gap, line(length: 100%, stroke: faint))
+}
+#let ruled() = block(width: 100%, height: 1fr, layout(room => lines(room.height)))
 
 // Columns of about equal height, broken between rules and never just after a title.
-#let rules-in(count, rules, size) = layout(room => {
-  set text(size)
-  set par(leading: 0.4em)
+// It measures, so it needs a context.
+#let rules-in(count, rules, size, width) = {
   let gutter = 5mm
   let parts = ()
   for passage in rules.passages {
     for (index, (rule, mark)) in passage.rules.enumerate() {
-      parts.push(block(width: 100%, inset: (bottom: 0.75em), {
+      parts.push(block(width: 100%, inset: (bottom: 0.75 * size), {
+        set text(size)
+        set par(leading: 0.4em)
         if index == 0 { block(inset: (top: 0.2em, bottom: 0.55em), caption(passage.title, size: 1.15em)) }
         rule + text(fill: red, mark)
       }))
     }
   }
-  let width = (room.width - gutter * (count - 1)) / count
+  let width = (width - gutter * (count - 1)) / count
   let heights = parts.map(part => measure(part, width: width).height)
   let share = heights.sum(default: 0pt) / count
   let columns = ((),) * count
@@ -74,6 +77,6 @@
     above += height
   }
   grid(columns: (1fr,) * count, column-gutter: gutter, ..columns.map(column => column.join()))
-})
+}
 
 #let colophon(rules) = text(7.5pt, fill: grey)[#rules.legend #h(1fr) Unofficial. Printed with onepage.]

@@ -39,5 +39,5 @@
   grid(columns: band.map(chart => shares(chart).sum() * 1fr), column-gutter: 6mm, ..band.map(drawn))
 }
 #v(5mm)
-#rules-in(4, data.rules, 8.6pt)
+#context rules-in(4, data.rules, 8.6pt, page.height - 24mm)
 #ruled()

@@ -147,26 +147,38 @@
   if sheet.notes != "" { block(inset: (top: 2.2mm), written(sheet.notes)) }
 }
 
-#let small-print(rules, size) = block(breakable: false, inset: (top: 3mm), {
+#let margin = 13mm
+#set page(paper: data.paper, margin: margin)
+
+#let small-print(rules, size, width) = block(breakable: false, inset: (top: 3mm), {
   double-rule
   v(2mm)
-  if rules.passages == () { data.pitch } else { rules-in(3, rules, size) }
+  if rules.passages == () { data.pitch } else { rules-in(3, rules, size, width) }
 })
 
-#let margin = 13mm
-#let sizes = (8.4pt, 7.7pt, 7pt)
-
-#for (index, sheet) in data.pages.enumerate() {
-  let start = label("sheet-" + str(index))
-  let running-head = context if here().page() > locate(start).page() { aside(written(sheet.name + ", continued")) }
-  page(paper: data.paper, margin: margin, header: running-head, footer: colophon(sheet.rules), context {
-    // The rules shrink a little to keep a full sheet on one page. If that is not enough, the sheet runs on.
-    let height(body) = measure(body, width: page.width - 2 * margin).height
-    let room = page.height - 2 * margin - height(particulars(sheet))
-    let size = sizes.find(size => height(small-print(sheet.rules, size)) < room)
-    [#metadata(none)#start]
-    particulars(sheet)
-    ruled()
-    small-print(sheet.rules, if size == none { sizes.first() } else { size })
-  })
+// typst keeps all that it has measured, so the rules are measured once for all the sheets that share them.
+#context {
+  let width = page.width - 2 * margin
+  let measured(body) = (body: body, height: measure(body, width: width).height)
+  let briefs = data.pages.map(sheet => sheet.rules).dedup()
+  let settings = briefs.map(rules => (8.4pt, 7.7pt, 7pt).map(size => measured(small-print(rules, size, width))))
+  for (index, sheet) in data.pages.enumerate() {
+    let start = label("sheet-" + str(index))
+    let running-head = context if query(start).any(it => here().page() > it.location().page()) {
+      aside(written(sheet.name + ", continued"))
+    }
+    let sizes = settings.at(briefs.position(rules => rules == sheet.rules))
+    page(header: running-head, footer: colophon(sheet.rules), {
+      [#metadata(none)#start]
+      particulars(sheet)
+      // The rules shrink a little to keep a full sheet on one page. If that is not enough, this strut turns the page.
+      block(breakable: false, height: sizes.last().height)
+      v(-sizes.last().height)
+      block(width: 100%, height: 1fr, layout(room => {
+        let size = (..sizes.filter(size => size.height <= room.height), sizes.last()).first()
+        lines(room.height - size.height)
+        place(dy: room.height - size.height, size.body)
+      }))
+    })
+  }
 }

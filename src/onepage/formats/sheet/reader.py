@@ -1,12 +1,14 @@
 """A sheet file, as exported or as typed by hand, onto a table."""
 
+from typing import Any
+
 from msgspec.structs import replace
 
 from onepage.engine.actions import Create, SetCondition
 from onepage.engine.conditions import afflicted
 from onepage.engine.state import GM, Seat
-from onepage.formats.reading import at, check_format, check_size, unknown_key
-from onepage.formats.sheet.toml import Setting, read_settings
+from onepage.formats.reading import at, check_format, check_size, check_type, is_campaign, unknown_key
+from onepage.formats.sheet.settings import Setting, read_settings, settings_of
 from onepage.formats.sheet.writer import CONDITIONS, DETAILS, OVER_BUDGET, STATS, TRAITS
 from onepage.game.attempts import new_word
 from onepage.game.character import Options
@@ -16,9 +18,10 @@ from onepage.game.values import CURRENT, POINTS, REMOVE, excess, fill, keys, ove
 from onepage.system import randomness
 from onepage.table import GAMES, Done, Table
 from onepage.text import clean, english, limits, names
-from onepage.text.refusals import Refusal
+from onepage.text.refusals import AgainstRules, Conflict, Malformed
 
 _HEADER = ("format", "game", "kind")
+_WANTED = "A sheet is a .toml file, as Export gives."
 _DEPTHS = {STATS: 2, CURRENT: 2, TRAITS: 3, CONDITIONS: 3}
 _EXAMPLES = {
     STATS: "stats.NAME = 3",
@@ -26,6 +29,10 @@ _EXAMPLES = {
     TRAITS: "traits.STAT.NAME = 3",
     CONDITIONS: "conditions.NAME = { ticks = 3 }, or = {} for one with no numbers",
 }
+
+
+class NameTaken(Conflict):
+    """The table has a sheet of that name already."""
 
 
 def import_sheet(
@@ -44,44 +51,69 @@ def import_sheet(
     to the rules of `create`.
     """
     check_size(len(data), filename)
+    check_type(data, filename, _WANTED)
+    with at(filename):
+        if is_campaign(data, filename):
+            raise Malformed("This is a whole table, which the host imports on the start page. {wanted}", wanted=_WANTED)
     settings, view = read_settings(data, filename), table.view(seat)
-    draft = _Draft(table.game, _kind(table.game, settings, filename), view.options)
+    _check_game(table.game, settings, filename)
+    action = _action(table.game, view.options, settings, filename, name, lenient=force or not seat.is_gm)
+    with at(filename):
+        if taken := names.exact(action.name, [(sheet.name, sheet.name) for sheet in view.sheets]):
+            problem = "{table} already has a sheet called {name}. Import this one under another name."
+            raise NameTaken(problem, table=table.name, name=taken[0])
+        return table.do(replace(action, hidden=hidden, force=seat.is_gm), seat)
+
+
+def sheet_action(game: Game, options: Options, values: dict[str, Any], filename: str) -> Create:
+    """What the GM would do to make the sheet that has these keys of a sheet file. It needs no format or game."""
+    return _action(game, options, settings_of(values, filename, {}), filename, "", lenient=False)
+
+
+def _action(game: Game, options: Options, settings: list[Setting], filename: str, name: str, lenient: bool) -> Create:
+    given = _header(settings).get("kind")
+    with at(filename, given.place if given else ""):
+        draft = _Draft(game, game.kind(given.text().strip() if given else ""), options)
     for setting in sorted(settings, key=draft.turn):
         with at(filename, setting.place):
             draft.take(setting)
     with at(filename):
         if not (name := name.strip() or draft.character.name):
-            raise Refusal('The sheet has no name. Add a line such as name = "Ada".')
-        if taken := names.exact(name := sheet_name(name), [(sheet.name, sheet.name) for sheet in view.sheets]):
-            raise Refusal(f"{table.name} already has a sheet called {taken[0]}. Give this one another, with --name.")
-        character = replace(draft.character, name=name)
-        if seat.is_gm and not force and (problem := overspent(table.game, character, draft.over_budget)):
-            raise Refusal(f"{problem} Lower a stat, or add the line {OVER_BUDGET} = {excess(table.game, character)}.")
-        values = tuple(pair for pair in draft.values if pair[0] != "name")
-        action = Create(name, values, draft.kind.key, hidden, seat.is_gm, draft.character.conditions)
-        return table.do(action, seat)
+            raise Malformed('The sheet has no name. Add a line such as name = "Ada".')
+        character = replace(draft.character, name=sheet_name(name))
+        if not lenient and (problem := overspent(game, character, draft.over_budget)):
+            advice = "{problem} Lower a stat, or add the line {key} = {excess}."
+            raise AgainstRules(advice, problem=problem, key=OVER_BUDGET, excess=excess(game, character))
+    values = tuple(pair for pair in draft.values if pair[0] != "name")
+    return Create(character.name, values, draft.kind.key, force=True, conditions=character.conditions)
 
 
-def _kind(game: Game, settings: list[Setting], filename: str) -> Kind:
-    """The kind of sheet, once the format and the game have been found right."""
-    header = {setting.head: setting for setting in settings if setting.head in _HEADER and len(setting.path) == 1}
+def _header(settings: list[Setting]) -> dict[str, Setting]:
+    return {setting.head: setting for setting in settings if setting.head in _HEADER and len(setting.path) == 1}
+
+
+def _check_game(game: Game, settings: list[Setting], filename: str) -> None:
+    header = _header(settings)
     if version := header.get("format"):
         with at(filename, version.place):
             check_format(version.text())
     if not (given := header.get("game")):
+        with at(filename):
+            if any(setting.head in ("rolls", "based on") for setting in settings):
+                raise Malformed("This is a game's rules, for starting a table. {wanted}", wanted=_WANTED)
         misspelt = [each for each in settings if names.nearest(each.path[-1], ["game"], cutoff=0.7)]
         misspelt = [each for each in misspelt if names.fold(each.path[-1]) != "name"]
         with at(filename, misspelt[0].place if misspelt else "at the end"):
             if misspelt and len(misspelt[0].path) == 1:
                 raise unknown_key(misspelt[0].path[0], ["game"])
-            raise Refusal(f'The line game = "{game.key}" is missing, or is under a [heading]. Is the file cut off?')
+            raise Malformed(
+                'The line game = "{key}" is missing, or is under a [heading]. Is the file cut off?', key=game.key
+            )
     with at(filename, given.place):
         found = names.exact(given.text(), [(name, each) for each in GAMES.values() for name in (each.key, each.title)])
         if not found or found[0].key != game.key:
             other = found[0].title if found else f"a game called {english.quote(given.text())}"
-            raise Refusal(f"This sheet is for {other}, and this table plays {game.title}.")
-    with at(filename, header["kind"].place if "kind" in header else ""):
-        return game.kind(header["kind"].text().strip() if "kind" in header else "")
+            raise Conflict("This sheet is for {other}, and this table plays {game}.", other=other, game=game.title)
 
 
 class _Draft:
@@ -124,7 +156,7 @@ class _Draft:
             self._condition(setting)
         elif len(path) != _DEPTHS[head]:
             if setting.value != {}:
-                raise Refusal(f"Write this as {_EXAMPLES[head]}.")
+                raise Malformed("Write this as {example}.", example=_EXAMPLES[head])
         elif head == STATS:
             self._add_stat(self._stat(path[1]), setting.text())
         elif head == CURRENT:
@@ -151,7 +183,7 @@ class _Draft:
         if not self.kind.open or names.nearest(word, missing, cutoff=0.8) or self._shortens(word):
             raise unknown_key(word, (box.key for box in boxes))
         if "." in word or names.exact(word, [(name, name) for name, key in self._keys if not _is_stat(key)]):
-            raise Refusal(f"{english.quote(word)} cannot be the name of a stat.")
+            raise Malformed("{name} cannot be the name of a stat.", name=english.quote(word))
         return word
 
     def _add_stat(self, key: str, text: str) -> None:
@@ -193,7 +225,9 @@ class _Draft:
 
     def _once(self, key: tuple[str, ...], text: str) -> None:
         if (first := self._given.setdefault(key, text.strip())) != text.strip():
-            raise Refusal(f"This is given twice: {english.quote(first)} and {english.quote(text)}.")
+            raise Malformed(
+                "This is given twice: {first} and {second}.", first=english.quote(first), second=english.quote(text)
+            )
 
     def _write(self, key: str, text: str) -> None:
         self.values.append((key, text))

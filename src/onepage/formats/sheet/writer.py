@@ -1,6 +1,5 @@
 """One sheet as TOML, for a person to read and edit. Its keys are those of `create`."""
 
-import re
 from collections.abc import Iterator
 
 import tomli_w
@@ -75,7 +74,7 @@ def _line(*path: str, value: str | int | list[str]) -> str:
 
 
 def _key(name: str) -> str:
-    return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else _scalar(name)
+    return tomli_w.dumps({name: 0}).removesuffix(" = 0\n")
 
 
 def _scalar(value: str | int) -> str:
