@@ -59,7 +59,7 @@ def import_sheet(
     _check_game(table.game, settings, filename)
     action = _action(table.game, view.options, settings, filename, name, lenient=force or not seat.is_gm)
     with at(filename):
-        if taken := names.exact(action.name, [(sheet.name, sheet.name) for sheet in view.sheets]):
+        if taken := names.same(action.name, [(sheet.name, sheet.name) for sheet in view.sheets]):
             problem = "{table} already has a sheet called {name}. Import this one under another name."
             raise NameTaken(problem, table=table.name, name=taken[0])
         return table.do(replace(action, hidden=hidden, force=seat.is_gm), seat)
