@@ -1,0 +1,132 @@
+"""A fight between two sides: sized first, by asking the game about each fighter, and then worked out."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from operator import itemgetter
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from onepage.forecast import contests, flow, wounds
+from onepage.forecast.budget import ASKING, SOLVING, Budget
+from onepage.forecast.contests import Strength
+from onepage.forecast.flow import Track
+from onepage.forecast.wounds import Fighter
+from onepage.game.character import Options
+from onepage.game.game import Game
+from onepage.text.english import listed
+from onepage.text.refusals import Conflict, Malformed
+
+_MODEL = (
+    "The first standing fighter of each side meet in contests, and each loss costs {harm}. "
+    "The winner keeps their wounds, and nobody flees, heals or tires."
+)
+
+
+class Forecast(Struct, frozen=True, kw_only=True):
+    """The odds of a whole fight, for its first side. They are right to within 1e-9."""
+
+    win: float
+    lose: float
+    never: float
+    """The chance of reaching a pair who cannot hurt each other."""
+    exchanges: float | None
+    """How many contests to expect. None if the fight may never end."""
+    out: dict[str, float]
+    """Each named fighter's chance of going down."""
+    wins: tuple[float, ...]
+    """The chance of beating the first foe, the first two, and so on."""
+    first: str
+    second: str
+    """Each side in words."""
+    model: str
+
+
+class Side(NamedTuple):
+    names: list[str]
+    rolls: list[str]
+    """What each fighter rolls, in words."""
+    tracks: list[Track]
+
+
+class Fight(NamedTuple):
+    """A fight as plain numbers, which another process can work out without the game."""
+
+    first: Side
+    second: Side
+    strengths: list[Strength]
+    harm: str
+    seconds: float
+    """Roughly how long `forecast` will take."""
+
+
+def prepare(game: Game, options: Options, first: Sequence[Fighter], second: Sequence[Fighter], harm: str = "") -> Fight:
+    """Size a fight, and refuse one that is too large. `harm` replaces the amount that the game gives."""
+    if not first or not second:
+        raise Malformed("A fight needs a fighter on each side, with vs between the sides.")
+    if all(game.is_down(fighter.character) for fighter in first):
+        raise Conflict("Nobody on the first side is standing, so there is no fight to forecast.")
+    budget = Budget(ASKING)
+    likenesses = [[wounds.likeness(fighter) for fighter in side] for side in (first, second)]
+    distinct = dict(zip([*likenesses[0], *likenesses[1]], [*first, *second], strict=True))
+    harms, moves, falls = {}, {}, {}
+    for key, fighter in distinct.items():
+        harms[key] = wounds.harms(game, fighter, harm)
+        states = [] if game.is_down(fighter.character) else wounds.states(game, fighter.character, harms[key], budget)
+        moves[key] = [onwards for _, onwards in states]
+        falls[key] = [contests.verdicts(game, options, state, fighter.attempt, budget) for state, _ in states]
+    ranks = contests.ranking(game, (verdict for states in falls.values() for state in states for verdict, _ in state))
+    places: dict[Strength, int] = {}
+    tracks = {
+        key: Track([places.setdefault(contests.strength(state, ranks), len(places)) for state in states], moves[key])
+        for key, states in falls.items()
+    }
+    rolls = {key: _roll(game, options, fighter) for key, fighter in distinct.items()}
+    ours, theirs = (
+        Side([fighter.character.name for fighter in side], [rolls[key] for key in keys], [tracks[key] for key in keys])
+        for side, keys in zip((first, second), likenesses, strict=True)
+    )
+    flow.cost(ours.tracks, theirs.tracks, list(places), solving := Budget(SOLVING))
+    costs = dict.fromkeys(listed((harm.words for harm in suffered), "and") for suffered in harms.values())
+    return Fight(ours, theirs, list(places), listed(costs, most=3), solving.spent / 1e6)
+
+
+def forecast(fight: Fight, foes: int | None = None) -> Forecast:
+    """Work out a fight. With `foes`, only so many of the second side take part, though `wins` goes on to the last."""
+    first, second = fight.first, fight.second
+    results = list(flow.results(first.tracks, second.tracks, fight.strengths))
+    second = Side(second.names[:foes], second.rolls[:foes], second.tracks[:foes])
+    wins = tuple(min(result.win, 1.0) for result in results)
+    _, never, exchanges, falls = results[len(second.names) - 1]
+    fallen = [
+        *zip(first.names, falls, first.tracks, strict=True),
+        *zip(second.names, wins, second.tracks, strict=False),
+    ]
+    return Forecast(
+        win=wins[len(second.names) - 1],
+        lose=min(falls[-1], 1.0),
+        never=min(never, 1.0),
+        exchanges=None if never else exchanges,
+        out={name: min(chance, 1.0) if track.moves else 1.0 for name, chance, track in fallen if name},
+        wins=wins,
+        first=_in_words(first),
+        second=_in_words(second),
+        model=_MODEL.format(harm=fight.harm),
+    )
+
+
+def _roll(game: Game, options: Options, fighter: Fighter) -> str:
+    check = game.check(fighter.character, fighter.attempt, options)
+    return f"{check.what}, {check.needs}" if fighter.character.name else check.needs
+
+
+def _in_words(side: Side) -> str:
+    """'Gero (Athletics, target 13); Guard 1 and 4 more (Might, target 9)'."""
+    parts = []
+    for roll, run in groupby(zip(side.names, side.rolls, strict=True), key=itemgetter(1)):
+        names = [name for name, _ in run]
+        if names[0]:
+            parts.append(f"{listed(names, 'and', most=1 if len(names) > 3 else 3)} ({roll})")
+        else:
+            parts.append(roll if len(names) == 1 else f"{len(names)} of {roll}")
+    return "; ".join(parts)
