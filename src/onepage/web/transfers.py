@@ -10,7 +10,8 @@ from starlette.responses import Response
 from onepage import formats
 from onepage.engine.state import GM, WATCHER
 from onepage.input.words import sheet_named
-from onepage.text.refusals import Conflict, Malformed
+from onepage.text.refusals import Conflict, Malformed, Unknown
+from onepage.web.routes import post
 from onepage.web.visitor import Form, Reply, Visitor, path_of
 
 _WANTED = "A campaign is a .json file. A sheet is imported at its table, under Paper and files."
@@ -80,6 +81,16 @@ def download(name: str, visitor: Visitor, form: Form) -> Response:
     media_type = guess_type(f"file.{filename.rpartition('.')[2]}")[0] or "text/plain"
     headers = {"content-disposition": disposition, "onepage-warning": quote(" ".join(getattr(content, "warnings", ())))}
     return Response(content, media_type=media_type, headers=headers)
+
+
+def _fetched(visitor: Visitor, form: Form) -> Response:
+    if form["name"] not in DOWNLOADS:
+        raise Unknown("There is no such file.")
+    return download(form["name"], visitor, form)
+
+
+# A page posts for its files, since a post is refused in JSON, which it can show in place.
+ROUTES = [post("file/{name}", _fetched, costly=True)]
 
 
 def import_sheet(visitor: Visitor, form: Form, data: bytes) -> Reply:
