@@ -4,12 +4,13 @@ from onepage.formats.campaign.transfer import export_campaign, import_campaign
 from onepage.formats.reading import check_size, check_type, is_campaign
 from onepage.formats.sheet.reader import NameTaken, import_sheet
 from onepage.formats.sheet.writer import export_sheet
-from onepage.formats.story import export_story
+from onepage.formats.story import export_book, export_story
 
 __all__ = [
     "NameTaken",
     "check_size",
     "check_type",
+    "export_book",
     "export_campaign",
     "export_sheet",
     "export_story",

@@ -1,9 +1,12 @@
 """Files out and in: paper, sheets, stories and campaigns, each made from what the seat may see."""
 
 from collections.abc import Callable
+from io import BytesIO
 from mimetypes import guess_type
 from typing import Literal
 from urllib.parse import quote
+from zipfile import ZipFile
+from zoneinfo import ZoneInfo
 
 from starlette.responses import Response
 
@@ -56,9 +59,25 @@ def _sheet(visitor: Visitor, form: Form) -> File:
 
 
 def _story(visitor: Visitor, form: Form) -> File:
-    ending: Literal["html", "md"] = "html" if form["form"] == "html" else "md"
-    seat = WATCHER if form.on("public") else visitor.seat
-    return f"{visitor.table.name}.{ending}", formats.export_story(visitor.table, seat, ending)
+    table, seat = visitor.table, WATCHER if form.on("public") else visitor.seat
+    if form["form"] != "pdf":
+        ending: Literal["html", "md"] = "html" if form["form"] == "html" else "md"
+        return f"{table.name}.{ending}", formats.export_story(table, seat, ending, _zone(form))
+    volumes = formats.export_book(table, seat, _size(form), _zone(form))
+    if len(volumes) == 1:
+        return f"{table.name}.pdf", volumes[0]
+    with ZipFile(packed := BytesIO(), "w") as archive:
+        for number, volume in enumerate(volumes, 1):
+            archive.writestr(f"volume-{number}.pdf", volume)
+    return f"{table.name}.zip", packed.getvalue()
+
+
+def _zone(form: Form) -> ZoneInfo | None:
+    """The reader's time zone, if the page gave one that this computer knows."""
+    try:
+        return ZoneInfo(form["zone"])
+    except (KeyError, ValueError, OSError):
+        return None
 
 
 def _campaign(visitor: Visitor, form: Form) -> File:

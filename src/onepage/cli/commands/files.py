@@ -11,30 +11,33 @@ import click
 from onepage.cli import lines
 from onepage.cli.commands.tables import about
 from onepage.cli.declaring import command, words
-from onepage.cli.saving import cause_of, destination, file_name, report, save
+from onepage.cli.saving import cause_of, claim, destination, file_name, report, save
 from onepage.cli.session import Session
 from onepage.engine.actions import ALL
-from onepage.engine.state import GM, WATCHER
+from onepage.engine.state import GM, WATCHER, Seat
 from onepage.input.words import sheet_named
 from onepage.present import fields, wording
 from onepage.table import Table
 from onepage.text import english, limits, names
 from onepage.text.refusals import Conflict, Malformed, Unavailable
 
-_STORIES = (".md", ".html", ".htm")
+_STORIES = (".md", ".html", ".htm", ".pdf")
 _IMPORTABLE = "Only a sheet (.toml) or a campaign (.json) can be imported."
 _LONG_IMPORT = 5000
 
 
 @command("export", "export gero -o gero.toml", "export -o campaign.json", "export --public -o story.html")
 @words("[WHO]", required=False)
-@click.option("-o", "--output", default="", metavar="FILE", help="A .toml, .json, .md or .html file, or a folder.")
+@click.option(
+    "-o", "--output", default="", metavar="FILE", help="A .toml, .json, .md, .html or .pdf file, or a folder."
+)
 @click.option("--public", is_flag=True, help="Only what the players have seen.")
+@click.option("--paper", default="a4", metavar="SIZE", help="A book's pages are half of a4, the default, or letter.")
 @click.option("--force", is_flag=True, help="Replace a file that is already there.")
-def export(session: Session, words: Sequence[str], output: str, public: bool, force: bool) -> None:
+def export(session: Session, words: Sequence[str], output: str, public: bool, paper: str, force: bool) -> None:
     """Write a sheet, the campaign or its story to a file.
 
-    A sheet is .toml, which you can edit. The whole campaign is .json, and its story is .md or .html.
+    A sheet is .toml, which you can edit. The whole campaign is .json, and its story is .md, .html or a book in .pdf.
     """
     from onepage import formats
 
@@ -51,10 +54,11 @@ def export(session: Session, words: Sequence[str], output: str, public: bool, fo
             "A sheet is written as .toml: -o {file}. For the campaign or its story, leave out the name.", file=usual
         )
     elif suffix in _STORIES:
-        what = f"The story of {table.name}, {'as the players know it' if public else 'with its secrets'},"
-        data = formats.export_story(table, seat, "md" if suffix == ".md" else "html").encode()
+        return _write_story(session, table, seat, path, paper, force)
     elif suffix == ".json" and public:
-        raise Malformed("A .json file holds the whole campaign, secrets and all. For the players, write .md or .html.")
+        raise Malformed(
+            "A .json file holds the whole campaign, secrets and all. For the players, write a story: .md, .html or .pdf."
+        )
     elif suffix == ".json":
         what, data = f"All of {table.name}, with its secrets,", formats.export_campaign(table)
     elif suffix == ".toml":
@@ -62,11 +66,39 @@ def export(session: Session, words: Sequence[str], output: str, public: bool, fo
             "A .toml file holds one sheet. Say whose: {prefix}export WHO -o {path}", prefix=session.prefix, path=path
         )
     else:
-        raise Malformed("End the file's name with .json for the whole campaign, or with .md or .html for its story.")
+        raise Malformed(
+            "End the file's name with .json for the whole campaign, or with .md, .html or .pdf for its story."
+        )
     save(session, path, data, force)
     too_large = suffix == ".json" and len(data) > limits.FILE_BYTES
     warnings = [f"It is too large to import. To move or keep this table, use {session.prefix}backup."] * too_large
-    report(session, f"{what} is in {path}", path, warnings)
+    return report(session, f"{what} is in {path}", path, warnings)
+
+
+def _write_story(session: Session, table: Table, seat: Seat, path: Path, paper: str, force: bool) -> None:
+    from onepage import formats
+
+    files: Sequence[bytes]
+    if (suffix := path.suffix.lower()) == ".pdf":
+        files = volumes = formats.export_book(table, seat, paper)
+        warnings = list(dict.fromkeys(warning for volume in volumes for warning in volume.warnings))
+    else:
+        files, warnings = [formats.export_story(table, seat, "md" if suffix == ".md" else "html").encode()], []
+    more = [path.with_stem(f"{path.stem}-{number}") for number in range(2, len(files) + 1)]
+    for place in more:
+        claim(session, place, force)
+    for place, data in zip((path, *more), files, strict=True):
+        save(session, place, data, force or place != path)
+    if more:
+        warnings.append(f"It goes on in {english.listed(map(str, more), 'and')}.")
+    whose = (
+        "with its secrets"
+        if seat.is_gm
+        else "as the players know it"
+        if seat == WATCHER
+        else f"as {seat.name} knows it"
+    )
+    report(session, f"The story of {table.name}, {whose}, is in {path}", path, warnings)
 
 
 @command("import", "import gero.toml", 'import gero.toml --name "Gero II"', "import campaign.json")
@@ -81,7 +113,7 @@ def bring_in(session: Session, file: Path, name: str, hidden: bool, force: bool)
     """
     from onepage import formats
 
-    if file.suffix.lower() in (*_STORIES, ".pdf"):
+    if file.suffix.lower() in _STORIES:
         raise Malformed("{file} is for reading. {wanted}", file=file, wanted=_IMPORTABLE)
     if file.suffix.lower() == ".db":
         raise Malformed(

@@ -46,6 +46,16 @@
   place(center + horizon, text(size * 0.23, fill: red, weight: "bold", "20"))
 })
 
+#let portrait(name, size, radius: 50%) = box(width: size, height: size, radius: radius, clip: true, {
+  image(name, width: size, height: size, fit: "cover")
+})
+
+// As large as its width and that height allow.
+#let picture(name, tallest) = layout(room => {
+  let natural = measure(image(name, height: 100pt))
+  align(center, image(name, height: calc.min(tallest, 100pt * (room.width / natural.width))))
+})
+
 // Lines to write on.
 #let lines(height, gap: 7mm) = for row in range(1, calc.floor((height - 1mm) / gap) + 1) {
   place(dy: row * gap, line(length: 100%, stroke: faint))
