@@ -1,3 +1,4 @@
+from datetime import datetime, timedelta, timezone
 from html.parser import HTMLParser
 
 import pytest
@@ -5,8 +6,11 @@ from markdown_it import MarkdownIt
 
 from onepage.engine import actions
 from onepage.engine.state import GM, WATCHER
-from onepage.formats import export_story
+from onepage.formats import export_book, export_story
+from onepage.formats.paper import book
+from onepage.text.refusals import Conflict, PastLimit
 from tests.evenings import do
+from tests.formats.paper.reading import assert_says, pages, text_of
 
 FORMS = pytest.mark.parametrize("form", ["md", "html"])
 
@@ -84,3 +88,46 @@ def test_what_people_write_stays_text(table, form, text):
 @FORMS
 def test_a_new_table_of_any_game_has_a_story(home, duel, form):
     assert "Nothing has happened yet." in Page(home.new("<b>#", "duel"), GM, form).text
+
+
+def test_right_to_left_text_is_kept_apart_from_the_numbers_beside_it(table):
+    do(table, "note مرحبا 3 يا صديقي!")
+    do(table, "create سيف athletics=13")
+    do(table, "check سيف athletics", dice=[4])
+    page, markdown = export_story(table, GM, "html"), export_story(table, GM, "md")
+    assert "<bdi>مرحبا 3 يا صديقي!</bdi>" in page
+    assert "\u2068مرحبا 3 يا صديقي!\u2069" in markdown
+    assert page.count("سيف") == page.count("<bdi>سيف</bdi>") == markdown.count("\u2068سيف\u2069") >= 3
+
+
+@FORMS
+def test_days_are_those_of_the_readers_time_zone(table, form):
+    moment = datetime.fromisoformat(table.log()[0].at)
+    for hours in (-12, 14):
+        zone = timezone(timedelta(hours=hours))
+        assert f"{moment.astimezone(zone):%A} {moment.astimezone(zone).day} " in export_story(table, GM, form, zone)
+
+
+def test_the_book_tells_the_story_without_bookkeeping_or_secrets(table):
+    [pdf] = export_book(table, WATCHER)
+    assert_says(pdf, "Alien Invasion", "The cast", "He creeps up.", "special success", "a hidden opponent")
+    assert not [word for word in ("Machine", "spy", "joins") if word in text_of(pdf)]
+    assert round(pages(pdf)[0].mediabox.width) == 420
+
+
+def test_a_long_book_comes_in_volumes_that_lose_nothing(table, monkeypatch):
+    monkeypatch.setattr(book, "_VOLUME", 3000)
+    notes = [f"note{number}. {'word ' * 100}" for number in range(8)]
+    for note in notes:
+        table.do(actions.Note(note))
+    first, second = export_book(table, WATCHER)
+    assert_says(second, "Volume 2 of 2")
+    assert all((text_of(first) + text_of(second)).count(note.split()[0]) == 1 for note in notes)
+    monkeypatch.setattr(book, "_MOST_VOLUMES", 1)
+    with pytest.raises(PastLimit):
+        export_book(table, WATCHER)
+
+
+def test_a_table_with_no_story_makes_no_book(home):
+    with pytest.raises(Conflict):
+        export_book(home.new("Empty", "abc"), GM)

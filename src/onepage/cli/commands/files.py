@@ -57,7 +57,7 @@ def export(session: Session, words: Sequence[str], output: str, public: bool, pa
         return _write_story(session, table, seat, path, paper, force)
     elif suffix == ".json" and public:
         raise Malformed(
-            "A .json file holds the whole campaign, secrets and all. For the players, write a story: .md, .html or .pdf."
+            "A .json file holds the whole campaign, secrets and all. For the players, write .md, .html or .pdf."
         )
     elif suffix == ".json":
         what, data = f"All of {table.name}, with its secrets,", formats.export_campaign(table)

@@ -33,7 +33,7 @@ def _paragraphs(story: Story) -> Iterator[str]:
     for day, passages in groupby(story.passages, lambda passage: passage.day):
         yield f"*{day}*" if has_chapters else f"## {day}"
         for is_prose, run in groupby(passages, lambda passage: passage.kind in ("post", "card")):
-            yield "\n\n".join(map(_post, run)) if is_prose else "\n".join(map(_item, run))
+            yield ("\n\n" if is_prose else "\n").join(map(_post if is_prose else _item, run))
     shown = dict.fromkeys(passage.picture for passage in story.passages if passage.picture)
     yield from (f"[{name}]: {data_address(story.pictures[name])}" for name in shown)
 
