@@ -53,13 +53,30 @@ def exploding(number, sides):
     return f"{number}d{sides}!", icepool, f"{number} @ explode_n(H({sides}), n={depth})"
 
 
+def changed(text, icepool, dyce, number, kept):
+    """The highest few of dice that are rerolled, clamped or explode into themselves."""
+    return text, f"{icepool}.highest({number}, {kept})", f"({number} @ P({dyce})).at(slice(-{kept}, None))"
+
+
+def growing(number, sides, kept):
+    """Explosions that add dice to choose from. No die needs more of them than are kept. dyce has no such pool."""
+    icepool = f"d({sides}).explode_to_pool({number}, depth={kept}).highest({kept}).sum()"
+    return f"{number}d{sides}!kh{kept}", icepool, None
+
+
 ODDS = [
     *[(100, total(*each)) for each in [(100, 6), (100, 20), (150, 8)]],
     *[(10, highest(*each)) for each in [(20, 20, 10), (50, 10, 25), (30, 12, 20)]],
     *[(10, exploding(*each)) for each in [(10, 6), (12, 10)]],
-    (2, total(3, 6)),
-    (2, highest(4, 6, 3)),
-    (2, ("60d20kh2kl1", "d(20).pool(60)[-2]", "H(20).order_stat_for_n_at_pos(60, 58)")),
+    (3, changed("4d6ro1kh3", "d(6).reroll([1], depth=1)", "H({1: 1} | dict.fromkeys(range(2, 7), 7))", 4, 3)),
+    (10, changed("20d20ro1kh10", "d(20).reroll([1], depth=1)", "H({1: 1} | dict.fromkeys(range(2, 21), 21))", 20, 10)),
+    (10, changed("20d12min3max10kh10", "d(12).clip(3, 10)", "H([3, 3, *range(3, 11), 10, 10])", 20, 10)),
+    (10, changed("8d10!!kh4", "d(10).explode(depth=12)", "explode_n(H(10), n=12)", 8, 4)),
+    (3, growing(4, 6, 3)),
+    (10, growing(10, 10, 5)),
+    (3, total(3, 6)),
+    (3, highest(4, 6, 3)),
+    (3, ("60d20kh2kl1", "d(20).pool(60)[-2]", "H(20).order_stat_for_n_at_pos(60, 58)")),
 ]
 ROLLS = [(3, "1d20+5"), (3, "4d6kh3"), (3, "100d6")]
 
@@ -96,7 +113,7 @@ def race(pythons, template, entries):
 def report(work, goal, times):
     ratio = min(seconds for name, seconds in times.items() if name != "onepage") / times["onepage"]
     each = ", ".join(f"{name} {seconds * 1000:.4g} ms" for name, seconds in times.items())
-    print(f"{work:18} {ratio:6.1f}x  goal {goal:3}x {'met' if ratio >= goal else 'MISSED':6}  {each}", flush=True)
+    print(f"{work:24} {ratio:6.1f}x  goal {goal:3}x {'met' if ratio >= goal else 'MISSED':6}  {each}", flush=True)
 
 
 def main():
@@ -104,6 +121,8 @@ def main():
         pythons = install(Path(folder))
         for goal, (text, icepool, dyce) in ODDS:
             entries = {"onepage": f"odds({text!r}).mean", "icepool": f"({icepool}).mean()", "dyce": f"({dyce}).mean()"}
+            if dyce is None:
+                del entries["dyce"]
             report(f"odds {text}", goal, race(pythons, COLD, entries))
         for goal, text in ROLLS:
             report(

@@ -16,6 +16,7 @@ SHAPES = """
     Nd2 Nd6 Nd100 1dN 2dN 10dN 1dN+5 1dN/7 Nd6/1000 Nd6ro1 Nd20rr1rr7min3max18 Nd10>=8 3dNro1
     Nd6+Nd8 Nd100+Nd99 1dN+1dN (Nd6+Nd8)/1000 1dN*1dN 1dN/1dN Nd6*Nd6 1dN*1000+1dN 1dN*1d2
     Nd6dl1 Nd20kh10 Nd100kh50 Nd1000kh2 2dNkh1 3dNkh2 20dNkh10 100dNkh2kl1 Nd20kh500kl1 Nd6dl1dh1 5dNdl1dh1
+    Nd20min3max18dl1 Nd20rr5rr9kl30 40dNmax15kh20 Nd6!>4dl1 Nd6!dl1dh1
     Nd6ro1dl1 Nd20ro1kh10 10dNro1kh5 Nd10kh100>=8 Nd6kh1000kl5 Nd2dl1
     Nd6! Nd2! 1dN! 10dN! Nd6!>=5 1dN!>1 2dN!>10 Nd10!10>=8 Nd6!kh3 Nd6!dl1 Nd10!3kh5 Nd10!>7kh5 3dN!kh2 Nd6!kl3
     Nd6!!kh3 Nd10!!dl1 3dN!!kh2 2dN!!kh1 Nd6!!min2 Nd6!!6>=8 Nd20!!>15max30

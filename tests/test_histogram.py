@@ -8,14 +8,14 @@ from onepage.present import histogram
 
 @pytest.mark.parametrize(("text", "apart"), [("4d6kh3", False), ("100d100", True), ("200d100kh50 / 9000", True)])
 def test_costly_odds_get_a_process_of_their_own_however_small_the_answer(monkeypatch, text, apart):
-    started, run = [], subprocess.run
-    monkeypatch.setattr(subprocess, "run", lambda *args, **more: started.append(args) or run(*args, **more))
+    started, run = [], subprocess.Popen
+    monkeypatch.setattr(subprocess, "Popen", lambda *args, **more: started.append(args) or run(*args, **more))
     assert histogram.apart(text, 20) == histogram.of(onepage.odds(text), 20)
     assert bool(started) == apart
 
 
 def test_odds_past_the_limit_are_refused_before_any_process_starts(monkeypatch):
-    monkeypatch.delattr(subprocess, "run")
+    monkeypatch.delattr(subprocess, "Popen")
     with pytest.raises(onepage.Refusal, match="500 MB"):
         histogram.apart("10000d1000000", 20)
 

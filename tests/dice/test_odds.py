@@ -122,6 +122,9 @@ def test_endless_rolls_agree_with_the_roller_as_far_as_it_is_followed(text):
     [
         ("12d20kh6", lambda: icepool.d20.highest(12, 6)),
         ("30d6kl29", lambda: icepool.d6.lowest(30, 29)),
+        ("9d12ro1kh5", lambda: icepool.d12.reroll([1], depth=1).highest(9, 5)),
+        ("9d12rr5min3max10kl6", lambda: icepool.d12.reroll([5], depth="inf").clip(3, 10).lowest(9, 6)),
+        ("30d6ro3dl1", lambda: icepool.d6.reroll([3], depth=1).highest(30, 29)),
         ("60d20kh2kl1", lambda: icepool.d20.pool(60)[-2]),
         ("40d6 - 30d8", lambda: 40 @ icepool.d6 - 30 @ icepool.d8),
         ("30d6 x 4 + 30d6 x 6", lambda: (30 @ icepool.d6) * 4 + (30 @ icepool.d6) * 6),

@@ -168,3 +168,9 @@ def test_any_text_gives_a_result_that_reads_back_the_same_or_a_short_refusal():
         again = roll(rolled.expression + " # why", dice=rolled.dice)
         assert (again.working, again.total) == (rolled.working, rolled.total), text
     assert accepted > 500
+
+
+@pytest.mark.parametrize("dice", ["1d20", "3d6", "9999d100", "2d4"])
+@pytest.mark.parametrize("keeps", ["", "kh1", "kl9999", "kh2kl1", "kl1kl3", "ro1", "ro1kh3"])
+def test_the_short_cut_for_plain_rolls_reads_them_as_the_parser_does(dice, keeps):
+    assert parse(dice + keeps) == parse(f" {dice}{keeps}")

@@ -18,6 +18,9 @@ _DICE = (
 )
 _REPEAT = rf"\s*(?P<times>\d+)\s*#(?=[-+*x(\d\s]*(?:[d{_OTHER_LETTERS}][\d%]|df\b))"
 _OPERAND = re.compile(rf"\s*(?P<sign>[-+]?)\s*(?:{_DICE}|(?P<number>\d+)|\()")
+_COUNT = "([1-9][0-9]{0,3})"
+_PLAIN = re.compile(rf"{_COUNT}d([468]|1[02]|20|100)(ro1)?(?:(k[hl]){_COUNT}(?:(k[hl]){_COUNT})?)?")
+"""The commonest rolls, such as `3d6` and `2d20kh1`, which are canonical already and have nothing to refuse."""
 _ADD = re.compile(r"\s*([-+])")
 _MULTIPLY = re.compile(rf"\s*([*/]|x(?=[\W\d]|$|d[\s\d%f]|[{_OTHER_LETTERS}]\d))")
 _MAYBE_FOREIGN = re.compile(r"\s*(?:-[\s\d]*[lh]|[a-z^])")
@@ -35,7 +38,12 @@ def parse(text: str) -> Expression:
             count=len(text),
             most=limits.EXPRESSION,
         )
-    return _Parser(text).expression()
+    if not (found := _PLAIN.fullmatch(text)):
+        return _Parser(text).expression()
+    count, sides, ones, how, number, then, other = found.groups()
+    keeps = ((how, int(number)), (then, int(other))) if then else ((how, int(number)),) if how else ()
+    dice = Dice(text, int(count), int(sides), 1, (range(1, 2),) if ones else (), bool(ones), keeps=keeps)
+    return Expression(dice, (dice,), None, 0)
 
 
 class _Parser:

@@ -1,17 +1,12 @@
 """The odds of free dice, cut down to what a front end draws."""
 
-import subprocess
-import sys
-
-import msgspec
 from msgspec import Struct
 
 from onepage.dice.odds import Distribution, odds, seconds
+from onepage.system.apart import apart as run_apart
 from onepage.text import clean
-from onepage.text.refusals import Refusal
 
 _QUICK_SECONDS = 0.02
-_LONGEST_SECONDS = 30
 
 
 class Bin(Struct, frozen=True):
@@ -55,28 +50,12 @@ def _span(low: int | None, high: int | None) -> str:
 
 def apart(text: str, most: int) -> Histogram:
     """For a process that serves many tables. Large odds get a process of their own, since one product of huge numbers
-    would hold up every thread."""
+    would hold up every thread, and that process is ended when nobody waits for it."""
     text = clean.harmless(text)
     if seconds(text) <= _QUICK_SECONDS:
         return of(odds(text), most)
-    try:
-        # -P keeps the folder that the server was started in off the child's import path.
-        command = [sys.executable, "-P", "-m", "onepage.present.histogram", str(most)]
-        child = subprocess.run(command, input=text.encode(), capture_output=True, timeout=_LONGEST_SECONDS, check=True)
-    except subprocess.SubprocessError:
-        raise Refusal("The host is too busy to work out those odds. Try again, or with fewer dice.") from None
-    answer: Histogram | str = msgspec.json.decode(child.stdout, type=Histogram | str)
-    if isinstance(answer, str):
-        raise Refusal(answer)
-    return answer
+    return run_apart(_of_text, text, most)
 
 
-def _answer(text: str, most: int) -> Histogram | str:
-    try:
-        return of(odds(text), most)
-    except Refusal as refusal:
-        return str(refusal)
-
-
-if __name__ == "__main__":
-    sys.stdout.buffer.write(msgspec.json.encode(_answer(sys.stdin.buffer.read().decode(), int(sys.argv[1]))))
+def _of_text(text: str, most: int) -> Histogram:
+    return of(odds(text), most)

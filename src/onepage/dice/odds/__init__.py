@@ -15,8 +15,10 @@ _CUT = 1e-12
 def odds(text: str) -> Distribution:
     """The chance of every total of dice notation. Refuses at once what would take more than a few seconds."""
     parsed = parse(text)
+    if isinstance(root := parsed.root, Dice) and (counts := groups.at_once(root)):
+        return Distribution(root.text, counts, True, False, False)
     plan = planned(parsed)
-    return Distribution(written(parsed.root), plan.run(), not parsed.exploding, plan.open_low, plan.open_high)
+    return Distribution(written(root), plan.run(), not parsed.exploding, plan.open_low, plan.open_high)
 
 
 def seconds(text: str) -> float:

@@ -1,14 +1,29 @@
 """The odds of one group of dice, with any modifiers."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cache, partial
 from math import gcd, log, log2
 
 from onepage.dice.odds import arithmetic, keeps, sums
-from onepage.dice.odds.plan import Budget, Counts, Plan, Run, adding, certain, dense, multiplying, ways
+from onepage.dice.odds.plan import Budget, Counts, Plan, Run, adding, certain, dense, extent, multiplying, ways
 from onepage.dice.tree import Dice, among, kept
 from onepage.text import limits
 from onepage.text.refusals import PastLimit
+
+_FEW_FACES = 1500
+"""All of a group's dice together."""
+
+
+def at_once(dice: Dice) -> Counts | None:
+    """The sum or one rank of a few fair dice, which takes less time to count than to plan. None for anything else."""
+    _, number, sides, first, reroll, _, explode, _, least, most, keeping, success = dice
+    if reroll or explode or not (least is most is success is None and 0 < number * sides <= _FEW_FACES):
+        return None
+    if not keeping:
+        return dict(enumerate(sums.fair(number, sides), number * first))
+    start, stop = kept(keeping, number)
+    return keeps.one_rank([Run(first, first + sides - 1, 1)], number, start) if stop - start == 1 else None
 
 
 def plan(dice: Dice, budget: Budget, cut: float) -> Plan:
@@ -62,10 +77,20 @@ def _merged(runs: Iterable[Run]) -> list[Run]:
 
 def _fixed(dice: Dice, runs: list[Run], budget: Budget) -> Plan:
     """A group whose number of dice is known."""
-    start, stop = kept(dice.keeps, dice.number)
-    if stop - start == dice.number:
+    if not dice.keeps:
         return sums.plan(runs, dice.number, budget)
-    return keeps.plan(runs, dice.number, start, stop, budget)
+    return _ranks(runs, dice.number, *kept(dice.keeps, dice.number), budget)
+
+
+def _ranks(runs: list[Run], number: int, start: int, stop: int, budget: Budget) -> Plan:
+    """The sum of ranks `start` up to `stop` of `number` dice, which may be all of them or none."""
+    if start >= stop:
+        bits = number * log2(ways(runs))
+        budget.spend(2000 + multiplying(bits, bits))
+        return dense(0, 0, bits, lambda: {0: ways(runs) ** number})
+    if stop - start == number:
+        return sums.plan(runs, number, budget)
+    return keeps.plan(runs, number, start, stop, budget)
 
 
 def _compounded(dice: Dice, budget: Budget, cut: float) -> list[Run]:
@@ -92,19 +117,69 @@ def _growing_keep(dice: Dice, runs: list[Run], budget: Budget, cut: float) -> Pl
         # The lowest total may need every kept die to have exploded.
         depth = max(depth, dice.number)
     bits = (dice.number + depth) * log2(whole)
+    windows = [kept(dice.keeps, dice.number + extra) for extra in range(depth + 1)]
+    budget.spend(depth * 1500)
+    weights = cache(lambda: sums.explosion_weights(dice.number, whole, depth))
+    ending = [run for run in runs if not run.explodes]
+    if runs[: len(ending)] == ending:
+        parts = _layered(ending, runs[len(ending) :], dice.number, windows, weights, bits, budget)
+        both = _mixture(parts, lambda: [1] * len(parts), bits, budget)
+    else:
+        parts = [keeps.mixed(runs, (dice.number, extra), *window, budget) for extra, window in enumerate(windows)]
+        both = _mixture(parts, weights, bits, budget)
+    return both._replace(run=lambda: _completed(both.run(), whole ** (dice.number + depth)))
+
+
+def _layered(
+    ending: list[Run],
+    exploding: list[Run],
+    number: int,
+    windows: list[tuple[int, int]],
+    weights: Callable[[], list[int]],
+    bits: float,
+    budget: Budget,
+) -> list[Plan]:
+    """Where only the top faces explode, the dice that did rank above the `number` that did not, and are kept apart.
+
+    Many numbers of explosions keep the same ranks of the lower dice, so there is one plan for each choice of those.
+    """
+    shared: dict[tuple[int, int], dict[int, Plan]] = defaultdict(dict)
+    for extra, (start, stop) in enumerate(windows):
+        upper = max(start - number, 0), max(stop - number, 0)
+        shared[min(start, number), min(stop, number)][extra] = _exploded_ranks(exploding, extra, *upper, budget)
     parts = []
-    for extra in range(depth + 1):
-        parts.append(keeps.mixed(runs, (dice.number, extra), *kept(dice.keeps, dice.number + extra), budget))
-        budget.spend(parts[-1].size * (100 + multiplying(parts[-1].bits, bits - parts[-1].bits) + adding(bits)))
+    for window, uppers in shared.items():
+        lower = _ranks(ending, number, *window, budget)
+        shares = partial(lambda extras: [weights()[extra] for extra in extras], uppers)
+        parts.append(
+            arithmetic.chain(lower, [("+", _mixture([*uppers.values()], shares, bits - lower.bits, budget))], budget)
+        )
+    return parts
+
+
+def _exploded_ranks(runs: list[Run], number: int, start: int, stop: int, budget: Budget) -> Plan:
+    low, high = extent(runs)
+    if low < high:
+        return _ranks(runs, number, start, stop, budget)
+    total = low * (stop - start)
+    return dense(total, total, number * log2(ways(runs)), lambda: {total: ways(runs) ** number})
+
+
+def _mixture(parts: list[Plan], weights: Callable[[], list[int]], bits: float, budget: Budget) -> Plan:
+    """The counts of the parts, each times its weight, added up."""
+    size = sum(part.size for part in parts)
+    for part in parts:
+        budget.spend(2000 + part.size * (100 + multiplying(part.bits, max(bits - part.bits, 0)) + adding(bits)))
 
     def run() -> Counts:
         counts: Counts = defaultdict(int)
-        for part, weight in zip(parts, sums.explosion_weights(dice.number, whole, depth), strict=True):
+        for part, weight in zip(parts, weights(), strict=True):
             for total, count in part.run().items():
                 counts[total] += weight * count
-        return _completed(counts, whole ** (dice.number + depth))
+        return counts
 
-    return dense(min(part.low for part in parts), max(part.high for part in parts), bits, run)
+    whole = dense(min(part.low for part in parts), max(part.high for part in parts), bits, run)
+    return whole._replace(size=min(size, whole.size))
 
 
 def _depth(runs: list[Run], number: int, budget: Budget, cut: float) -> int:

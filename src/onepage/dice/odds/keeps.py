@@ -1,11 +1,17 @@
 """The odds of keeping some of a group by rank. A die's `runs` are in the order of its faces."""
 
 from collections import defaultdict
-from itertools import accumulate, repeat
+from contextlib import suppress
+from itertools import repeat
 from math import comb, log2
 from typing import NamedTuple
 
+from onepage.dice.odds import highest
 from onepage.dice.odds.plan import Budget, Counts, Plan, Run, adding, dense, extent, listed, multiplying, ways
+from onepage.text.refusals import PastLimit
+
+_WORTH_COMPARING = 1e6
+"""Past this cost, a die of many runs may be quicker by `mixed`."""
 
 
 def plan(runs: list[Run], number: int, start: int, stop: int, budget: Budget) -> Plan:
@@ -16,82 +22,46 @@ def plan(runs: list[Run], number: int, start: int, stop: int, budget: Budget) ->
         faces, terms = sides + len(runs), min(stop, number - start)
         each = (3 * terms + number / terms / 2) * multiplying(bits, terms * bits / number) + 100 * terms + 2500
         budget.spend(faces * each, faces * (200 + bits / 7))
-        return dense(low, high, bits, lambda: _one_rank(runs, number, start))
-    if len(runs) > 1 or runs[0].weight > 1 or (start and stop < number):
+        return dense(low, high, bits, lambda: one_rank(runs, number, start))
+    if start and stop < number:
         return mixed(runs, (number, 0), start, stop, budget)
-    factor = kept * (0.7 + log2(number / kept))
-    budget.spend(
-        sides * kept * (kept + 8) / 2 * (multiplying(bits * 0.6, factor) + adding(bits))
-        + kept * kept * adding(factor) * 4
-        + sides * 2000
-        + kept * kept * sides * adding(bits)
-        + sides * (kept + 2) * multiplying(bits, kept + 30) * 3
-        + sides * multiplying(bits, bits),
-        kept * sides * (200 + bits / 3),
-    )
+    # The lowest dice are the highest of the same die turned over.
+    turned = [
+        Run(first - low, last - low, weight) if start else Run(high - last, high - first, weight)
+        for first, last, weight, _ in (runs if start else reversed(runs))
+    ]
+    cost = highest.cost(turned, number, kept, sides - 1)
+    if len(runs) > 1 and cost.time > _WORTH_COMPARING:
+        with suppress(PastLimit):
+            mixed(runs, (number, 0), start, stop, trial := Budget())
+            if trial.spent < cost.time:
+                return mixed(runs, (number, 0), start, stop, budget)
+    budget.spend(*cost)
 
     def run() -> Counts:
-        counts = _highest(number, sides, kept)
+        counts = highest.counts(turned, number, kept, sides - 1)
         return listed(kept * low, counts if start else counts[::-1])
 
     return dense(kept * low, kept * high, bits, run)
 
 
-def _one_rank(runs: list[Run], number: int, rank: int) -> Counts:
+def one_rank(runs: list[Run], number: int, rank: int) -> Counts:
     """The die of one rank has been reached by a face when at most so many dice lie beyond that face."""
-    faces: list[tuple[int, int]] = []
-    for low, high, weight, _ in runs:
-        faces += zip(range(low, high + 1), repeat(weight))
-    beyond = number - 1 - rank
-    if rank < beyond:
-        faces.reverse()
-        beyond = rank
+    upwards = number - 1 - rank <= rank
+    beyond = number - 1 - rank if upwards else rank
     first, *choices = map(comb, repeat(number), range(beyond, -1, -1))
     counts: Counts = {}
     whole, within, reached = ways(runs), 0, 0
-    for score, weight in faces:
-        within += weight
-        total, power = first, 1
-        for choice in choices:
-            power *= within
-            total = total * (whole - within) + choice * power
-        total *= within ** (number - beyond)
-        counts[score] = counts.get(score, 0) + total - reached
-        reached = total
-    return counts
-
-
-def _highest(number: int, sides: int, kept: int) -> list[int]:
-    """Counts for the highest `kept` of fair dice, whose faces start at 0.
-
-    Let the lowest kept die show `face`, with `above` dice higher. Those are a sum of fair dice on the faces that
-    remain, `(x (1 - x^rest) / (1 - x))^above`. The numerators have few terms, and dividing by `1 - x` is a running
-    sum, which Horner's rule shares among all the faces.
-    """
-    size, dropped = kept * (sides - 1) + 1, number - kept
-    below = [_mostly_equal(face, dropped, kept) for face in range(sides)]
-    counts = [0] * (size + kept)
-    for above in range(kept - 1, -1, -1):
-        signed = [comb(number, above)]
-        for term in range(above):
-            signed.append(signed[-1] * (term - above) // (term + 1))
-        for face in range(sides - 1 if above else sides):
-            weight, place, rest = below[face][kept - above], kept * face + above, sides - 1 - face
-            for factor in signed:
-                counts[place] += weight * factor
-                place += rest
-        if above:
-            counts = list(accumulate(counts))
-    return counts[:size]
-
-
-def _mostly_equal(face: int, dropped: int, kept: int) -> list[int]:
-    """For 0 to `kept` dice more than `dropped`: the ways that none is above `face` and at most `dropped` are below."""
-    counts = [(face + 1) ** dropped]
-    excess = face ** (dropped + 1)
-    for extra in range(1, kept + 1):
-        counts.append(counts[-1] * (face + 1) - excess)
-        excess = excess * (dropped + extra) // extra
+    for low, high, weight, _ in runs if upwards else reversed(runs):
+        for score in range(low, high + 1) if upwards else range(high, low - 1, -1):
+            within += weight
+            total, power = first, 1
+            for choice in choices:
+                power *= within
+                total = total * (whole - within) + choice * power
+            total *= within ** (number - beyond)
+            counts[score] = counts.get(score, 0) + total - reached
+            reached = total
     return counts
 
 

@@ -39,6 +39,11 @@ class Run(NamedTuple):
     explodes: bool = False
 
 
+class Cost(NamedTuple):
+    time: float
+    memory: float
+
+
 class Budget:
     """Adds up the estimates for one expression, and refuses as soon as they pass a limit."""
 

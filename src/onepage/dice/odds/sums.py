@@ -18,7 +18,7 @@ def plan(runs: list[Run], number: int, budget: Budget) -> Plan:
     memory = size * (130 + bits / 7)
     if len(runs) == 1 and runs[0].weight == 1:
         budget.spend(size * (500 + 3 * adding(bits)), memory)
-        return dense(number * low, number * high, bits, lambda: listed(number * low, _fair(number, high - low + 1)))
+        return dense(number * low, number * high, bits, lambda: listed(number * low, fair(number, high - low + 1)))
     steps = _steps(runs, low)
     terms = len(steps.keys() | {place + 1 for place in steps})
     budget.spend(size * (terms + 2) * (130 + multiplying(bits, each + 20) + adding(bits)), memory)
@@ -41,7 +41,7 @@ def _spread(steps: dict[int, int]) -> list[int]:
     return changes[:-1]
 
 
-def _fair(number: int, sides: int) -> list[int]:
+def fair(number: int, sides: int) -> list[int]:
     """`_power` written out for a fair die, whose counts are the same read from either end."""
     size = number * (sides - 1) + 1
     counts = [0] * sides + [1]
