@@ -116,7 +116,7 @@ def test_the_book_tells_the_story_without_bookkeeping_or_secrets(table):
 
 
 def test_a_long_book_comes_in_volumes_that_lose_nothing(table, monkeypatch):
-    monkeypatch.setattr(book, "_VOLUME", 3000)
+    monkeypatch.setattr(book, "_VOLUME", 4000)
     notes = [f"note{number}. {'word ' * 100}" for number in range(8)]
     for note in notes:
         table.do(actions.Note(note))

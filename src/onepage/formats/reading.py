@@ -52,20 +52,18 @@ def as_utf8(data: bytes, filename: str) -> bytes:
     return read.getvalue()
 
 
-def check_size(size: int, filename: str) -> None:
-    if size > limits.FILE_BYTES:
-        raise PastLimit(
-            "{file} is too large: an imported file may have {most} MB.",
-            file=filename,
-            most=limits.FILE_BYTES // MEGABYTE,
-        )
+def check_size(size: int, filename: str, most: int = limits.FILE_BYTES) -> None:
+    if size > most:
+        raise PastLimit("{file} is too large: it may have {most} MB.", file=filename, most=most // MEGABYTE)
 
 
-def check_format(given: object) -> None:
+def check_format(given: object, newest: int = FORMAT) -> int:
+    """The version, if this onepage reads it."""
     version = clean.number(str(given).removesuffix(".0"), "The format", low=1, high=limits.AMOUNT)
-    if version > FORMAT:
+    if version > newest:
         newer = "This is format {version}, from a newer onepage; this one reads up to {known}. Upgrade onepage."
-        raise Malformed(newer, version=version, known=FORMAT)
+        raise Malformed(newer, version=version, known=newest)
+    return version
 
 
 def unknown_key(key: str, known: Iterable[str], otherwise: str = "") -> Refusal:
