@@ -86,6 +86,10 @@ def test_a_read_only_folder_can_be_read_and_copied_but_not_written(abc, tmp_path
         folder.chmod(0o700)
 
 
+def test_a_write_waits_for_the_drive_itself_on_every_system(abc):
+    assert [abc.home._database.value(f"PRAGMA {name}") for name in ("synchronous", "fullfsync")] == [3, 1]
+
+
 def test_a_home_that_is_a_file_is_named(cli):
     cli.home.path.parent.write_text("mine")
     assert str(cli.home.path) in cli.refusal("new A --game abc")
@@ -93,6 +97,14 @@ def test_a_home_that_is_a_file_is_named(cli):
 
 def cut_off(path):
     os.truncate(path, path.stat().st_size // 2)
+
+
+def last_bytes_lost(path):
+    os.truncate(path, path.stat().st_size - 100)
+
+
+def emptied(path):
+    os.truncate(path, 0)
 
 
 def overwritten(path):
@@ -108,6 +120,8 @@ def foreign(path):
     ("harm", "message"),
     [
         (cut_off, "is damaged"),
+        (last_bytes_lost, "cut off"),
+        (emptied, "is empty"),
         (overwritten, "is damaged"),
         (lambda path: path.write_text("Dear diary, " * 50), "not a onepage file"),
         (foreign, "not a onepage file"),
@@ -127,6 +141,27 @@ def test_a_file_that_cannot_be_trusted_is_named_and_left_alone(abc, tmp_path, mo
         assert message in err
         assert str(abc.home.path) in err
     assert files_in(tmp_path) == before
+
+
+@pytest.mark.parametrize("harm", [last_bytes_lost, emptied])
+def test_a_file_that_is_cut_while_in_use_takes_no_write_and_replaces_no_backup(abc, tmp_path, harm):
+    abc(f"backup -o {tmp_path}/good.db")
+    table = abc.home.current()
+    harm(abc.home.path)
+    before = files_in(tmp_path)
+    with pytest.raises(StorageError, match="onepage restore"):
+        table.add_player("Ann")
+    status, _, err = abc.run(f"backup -o {tmp_path}/good.db --force")
+    assert (status, "onepage restore" in err, files_in(tmp_path)) == (2, True, before)
+
+
+def test_a_drive_without_links_still_gets_its_file(cli, monkeypatch):
+    def refuse(*_):
+        raise PermissionError
+
+    monkeypatch.setattr(os, "link", refuse)
+    cli("new A --game abc")
+    assert list(cli.home.path.parent.iterdir()) == [cli.home.path]
 
 
 def test_damage_anywhere_ends_in_an_answer_or_a_refusal(abc):

@@ -1,13 +1,17 @@
-"""`backup`: a copy of the data file, made while it is in use."""
+"""`backup` and `restore`: a copy of the data file, made while it is in use, and going back to one."""
 
-import time
+from collections.abc import Iterator
+from datetime import datetime
+from pathlib import Path
 
 import click
 
 from onepage.cli.declaring import command
 from onepage.cli.saving import claim, destination, is_folder
 from onepage.cli.session import Session
-from onepage.text.refusals import Refusal
+from onepage.table import safekeeping
+from onepage.text import english
+from onepage.text.refusals import Conflict, Unknown
 
 
 @command("backup", "backup", "backup -o campaigns.db")
@@ -16,18 +20,52 @@ from onepage.text.refusals import Refusal
 def backup(session: Session, output: str, force: bool) -> None:
     """Copy every table to one file, even during a game.
 
-    To restore it, stop onepage and copy the backup over the data file, whose place this command prints.
+    A running server or bot also does this by itself, once a day. The command restore goes back to a backup.
     """
-    data = session.home.path
-    target = destination(output, "") if output else data.parent / "backups"
+    target = destination(output, "") if output else safekeeping.folder_of(session.home)
     if not output or is_folder(output):
-        stem = time.strftime("onepage-%Y-%m-%d-%H%M%S")
-        places = (target / f"{stem}{f'-{copy}' if copy > 1 else ''}.db" for copy in range(1, 1000))
-        target = next(place for place in places if not place.exists())
+        target = safekeeping.free_place(target, "onepage")
     elif not target.suffix:
         # It may be a stick that is not plugged in, and a file of that name would only look like a safe copy.
-        raise Refusal(f"There is no folder {target}. Make it first, or name a file that ends in .db.")
+        raise Unknown("There is no folder {path}. Make it first, or name a file that ends in .db.", path=target)
     claim(session, target, force)
     session.home.backup(target)
-    text = [f"Every table is backed up in {target}", f"To restore it, stop onepage and copy it over {data}"]
-    session.reply(lambda: {"path": str(target), "data": str(data)}, lambda: map(session.style, text))
+    text = [f"Every table is backed up in {target}", "To go back to it, give that file to: onepage restore"]
+    session.reply(lambda: {"path": str(target), "data": str(session.home.path)}, lambda: map(session.style, text))
+
+
+@command("restore", "restore", "restore campaigns.db")
+@click.argument("file", required=False)
+def restore(session: Session, file: str | None) -> None:
+    """Go back to a backup, or list the backups.
+
+    Every table becomes what it is in the backup. The file that is replaced is kept, so this can be taken back.
+    """
+    if file is None:
+        return _list(session)
+    if session.at_prompt:
+        raise Conflict("Leave play first, and then run onepage restore.")
+    home, path = session.home, destination(file, "")
+    if not path.exists() and (among_backups := safekeeping.folder_of(home) / file).exists():
+        path = among_backups
+    kept = safekeeping.restore(home, path)
+    tables = [table.name for table in home.tables()]
+
+    def lines() -> Iterator[str]:
+        yield session.style(f"Restored {english.counted(len(tables), 'table')} from {path}")
+        if kept:
+            yield session.style(f"What was there is kept. To take this back: onepage restore {kept.name}")
+
+    return session.reply(lambda: {"path": str(path), "kept": kept and str(kept), "tables": tables}, lines)
+
+
+def _list(session: Session) -> None:
+    found, folder = safekeeping.listed(session.home), safekeeping.folder_of(session.home)
+
+    def line(path: Path) -> str:
+        return f"  {path.name:34} as of {datetime.fromtimestamp(path.stat().st_mtime):%Y-%m-%d %H:%M}"
+
+    text = [f"There is no backup in {folder}", "For one that is elsewhere: onepage restore FILE"]
+    if found:
+        text = [f"In {folder}", *map(line, found), "To go back to one: onepage restore FILE"]
+    session.reply(lambda: {"backups": [str(path) for path in found]}, lambda: map(session.style, text))

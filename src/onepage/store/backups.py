@@ -1,0 +1,120 @@
+"""Whole, checked copies of the data file, and putting one back in its place."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
+
+from onepage.store.faults import Explained, checked_format, fault
+from onepage.text.refusals import Conflict, Malformed, StorageError
+
+WAIT_SECONDS = 30
+PARTIAL = ".onepage-{}.partial"
+_RUNNING = "running.lock"
+
+
+def connect(path: Path, timeout: float = WAIT_SECONDS) -> sqlite3.Connection:
+    connection = sqlite3.connect(path, timeout=timeout, isolation_level=None, check_same_thread=False)
+    # On macOS a plain sync leaves the data in the drive's cache. Other systems ignore this.
+    connection.execute("PRAGMA fullfsync = ON")
+    return connection
+
+
+@contextmanager
+def partial_beside(target: Path) -> Iterator[Path]:
+    """An empty, private file in the target's folder, to fill and then rename. Otherwise it is removed."""
+    partial = target.with_name(PARTIAL.format(os.urandom(6).hex()))
+    target.parent.mkdir(parents=True, exist_ok=True)
+    partial.touch(mode=0o600, exist_ok=False)
+    try:
+        yield partial
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def sync(path: Path) -> None:
+    """Wait until a file, or a folder's list of names, is on the disk. Never for a file that SQLite has open."""
+    # Windows opens no folder, and some drives sync none.
+    with suppress(OSError) if path.is_dir() else ExitStack():
+        descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def copy(source: Path, target: Path) -> None:
+    """Safe while others write. The copy appears under its name only when it is complete and checked."""
+    with Explained(target, source), partial_beside(target) as partial:
+        _fill(partial, source)
+        partial.replace(target)
+        sync(target.parent)
+
+
+def _fill(partial: Path, source: Path) -> None:
+    with closing(connect(partial)) as writer:
+        # Writers wait while the source is read, so syncing and checking the copy come after that.
+        writer.execute("PRAGMA synchronous = OFF")
+        with closing(connect(source)) as reader:
+            reader.execute("BEGIN")
+            checked_format(reader, source)
+            reader.backup(writer)
+        if not _is_intact(writer):
+            raise fault("CORRUPT", source)
+    sync(partial)
+
+
+def _is_intact(connection: sqlite3.Connection) -> bool:
+    return bool(connection.execute("PRAGMA integrity_check(1)").fetchone()[0] == "ok")
+
+
+def check(backup: Path) -> None:
+    """Refuse a backup that could not be restored."""
+    try:
+        with Explained(backup), closing(connect(backup)) as reader:
+            reader.execute("BEGIN")
+            checked_format(reader, backup)
+            if not _is_intact(reader):
+                raise fault("CORRUPT", backup)
+    except StorageError as error:
+        raise Malformed("That backup cannot be used. {reason}", reason=error) from None
+
+
+def restore(backup: Path, data: Path, keep_as: Path) -> bool:
+    """Put a copy of the backup in the data file's place. Returns whether there was a file there, to keep."""
+    check(backup)
+    with Explained(data, backup), partial_beside(data) as partial, _alone(data):
+        _fill(partial, backup)
+        replacing = data.exists()
+        for end in ("", "-journal"):
+            if (old := Path(f"{data}{end}")).exists():
+                keep_as.parent.mkdir(exist_ok=True)
+                old.rename(f"{keep_as}{end}")
+        partial.rename(data)
+        sync(data.parent)
+    return replacing
+
+
+@contextmanager
+def in_use(data: Path) -> Iterator[None]:
+    """Keeps `restore` away. The mark is SQLite's own lock, which works on every system and ends with its process."""
+    with ExitStack() as held:
+        # A folder that is read-only can still be served, and cannot be restored into.
+        with suppress(sqlite3.Error):
+            lock = held.enter_context(closing(connect(data.with_name(_RUNNING))))
+            lock.execute("BEGIN")
+            lock.execute("SELECT * FROM sqlite_master")
+        yield
+
+
+@contextmanager
+def _alone(data: Path) -> Iterator[None]:
+    with closing(connect(data.with_name(_RUNNING), timeout=0)) as lock:
+        try:
+            lock.execute("BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                raise
+            raise Conflict("onepage serve or onepage bot is running. Stop it with Ctrl+C, and try again.") from None
+        yield

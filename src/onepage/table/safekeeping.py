@@ -1,0 +1,111 @@
+"""The backups that a running server or bot makes by itself, and going back to one."""
+
+import logging
+import os
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+
+from onepage.store import backups
+from onepage.table.home import Home
+from onepage.text.refusals import Malformed, Refusal, Unknown
+
+NEWEST, DAYS, MONTHS = 3, 7, 4
+"""What is kept: the newest, and the first of each of the last days and months that have one."""
+_AUTOMATIC = "daily"
+_MONTH, _DAY = len(f"{_AUTOMATIC}-2000-01"), len(f"{_AUTOMATIC}-2000-01-01")
+_LOOK_SECONDS = 600
+_DAY_SECONDS = 24 * 3600
+_log = logging.getLogger(__name__)
+
+
+def folder_of(home: Home) -> Path:
+    return home.path.parent / "backups"
+
+
+def free_place(folder: Path, kind: str, now: datetime | None = None) -> Path:
+    """A name that is not taken, and sorts by time."""
+    stem = f"{kind}-{now or datetime.now():%Y-%m-%d-%H%M%S}"
+    places = (folder / f"{stem}{f'-{copy}' if copy > 1 else ''}.db" for copy in range(1, 1000))
+    return next(place for place in places if not place.exists())
+
+
+def listed(home: Home) -> list[Path]:
+    """Everything in the folder of backups, with the latest play last."""
+    return sorted(folder_of(home).glob("*.db"), key=lambda path: (path.stat().st_mtime_ns, path.stem))
+
+
+def restore(home: Home, backup: Path) -> Path | None:
+    """Make a backup the data file, and return where the file that it replaces is kept."""
+    if not backup.is_file():
+        raise Unknown("There is no file {path}. To list the backups, run: onepage restore", path=backup)
+    if home.path.exists() and backup.samefile(home.path):
+        raise Malformed("{path} is the data file itself. Name a backup.", path=backup)
+    home.close()
+    kept = free_place(folder_of(home), "replaced")
+    return kept if backups.restore(backup, home.path, kept) else None
+
+
+@contextmanager
+def unattended(home: Home) -> Iterator[None]:
+    """For as long as a server or bot runs: back up now and each day, and keep `restore` from swapping the file."""
+    stop = threading.Event()
+    keeper = threading.Thread(target=_keep_backing_up, args=[home, stop], daemon=True)
+    with backups.in_use(home.path):
+        keeper.start()
+        try:
+            yield
+        finally:
+            stop.set()
+            keeper.join()
+
+
+def _keep_backing_up(home: Home, stop: threading.Event) -> None:
+    starting = True
+    while True:
+        try:
+            back_up_if_due(home, datetime.now(), starting=starting)
+            starting = False
+        except (Refusal, OSError) as error:
+            _log.warning("The daily backup failed, and will be tried again. The earlier ones are kept. %s", error)
+        if stop.wait(_LOOK_SECONDS):
+            return
+
+
+def back_up_if_due(home: Home, now: datetime, *, starting: bool = False) -> Path | None:
+    """Old backups are dropped only after a new one has passed its check."""
+    folder = folder_of(home)
+    made = sorted(folder.glob(f"{_AUTOMATIC}-*.db"), key=lambda path: path.stem)
+    target = free_place(folder, _AUTOMATIC, now)
+    if not home.tables() or (not starting and any(path.name[:_DAY] == target.name[:_DAY] for path in made)):
+        return None
+    # A backup is dated as the data file was, which is how a later look knows that nothing has changed.
+    changed = home.path.stat().st_mtime_ns
+    if made and made[-1].stat().st_mtime_ns == changed and (not starting or _is_good(made[-1])):
+        return None
+    home.backup(target)
+    os.utime(target, ns=(changed, changed))
+    for path in set(made) - _worth_keeping([*made, target]):
+        path.unlink(missing_ok=True)
+    for path in folder.glob(backups.PARTIAL.format("*") + "*"):
+        if path.stat().st_mtime < time.time() - _DAY_SECONDS:
+            path.unlink(missing_ok=True)
+    return target
+
+
+def _is_good(backup: Path) -> bool:
+    try:
+        backups.check(backup)
+    except Malformed:
+        return False
+    return True
+
+
+def _worth_keeping(oldest_first: Sequence[Path]) -> set[Path]:
+    def firsts(length: int, count: int) -> list[Path]:
+        return list({path.name[:length]: path for path in reversed(oldest_first)}.values())[:count]
+
+    return {*oldest_first[-NEWEST:], *firsts(_DAY, DAYS), *firsts(_MONTH, MONTHS)}
