@@ -20,7 +20,7 @@ SECTIONS = {
     "Dice": dict.fromkeys(("check", "amend", "roll", "ask", "answer", "withdraw", "ladder", "luck"), "rolls"),
     "Consequences": dict.fromkeys(("adjust", "rest", "condition", "tick", "award", "advance"), "meters"),
     "The log": dict.fromkeys(("log", "note", "reveal", "undo", "redo"), "log"),
-    "The table": {"rules": "rules", "option": "tables", "backup": "backup"},
+    "The table": {"rules": "rules", "option": "tables", "backup": "backup", "restore": "backup"},
     "Elsewhere": {"print": "printing", "export": "files", "import": "files", "bot": "bot"},
     "Help": dict.fromkeys(("help", "completion"), "help"),
 }
