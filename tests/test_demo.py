@@ -38,7 +38,8 @@ def test_every_step_does_what_its_command_says_until_the_scene_is_over(home, gam
     for place, step in enumerate(steps):
         assert lessons.progress(home, table).upcoming == step
         assert (lessons.chances(table, step) is not None) == step.command.startswith("check")
-        assert lessons.advance(home, table, place).entry.verb == step.command.split()[0]
+        verb = step.command.split()[0]
+        assert lessons.advance(home, table, place).entry.verb == {"adjust": "take"}.get(verb, verb)
     assert (lessons.progress(home, table).step, lessons.progress(home, table).upcoming) == (len(steps), None)
     with pytest.raises(Refusal, match="is over"):
         lessons.advance(home, table, len(steps))

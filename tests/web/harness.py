@@ -112,7 +112,8 @@ class Person:
 
     def press(self, control):
         # A tap that follows an action too closely would count as a double tap.
-        time.sleep(max(0, self._acted + 0.35 - time.monotonic()))
+        pause = 1.2 if control.get_attribute("data-do") == "redo" else 0.35
+        time.sleep(max(0, self._acted + pause - time.monotonic()))
         control.click()
         self.taps += 1
         self.settle()

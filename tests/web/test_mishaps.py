@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from onepage.engine import actions
+from onepage.table import lessons
 from tests.web.harness import LAPTOP
 
 
@@ -183,3 +184,37 @@ def test_sheets_and_campaigns_go_out_and_come_back_as_files(evening, gm, home, t
     gm.tap("Import")
     expect(gm.page.locator("h1")).to_have_text("Alien Invasion 2")
     assert [entry.text for entry in home.tables()[1].log()] == evening.texts()[:-1]
+
+
+def test_the_focus_stays_nearby_after_retire_and_undo(evening, gm):
+    gm.tap("More", "Retire", within=gm.sheet)
+    expect(gm.page.locator("#stage")).to_be_focused()
+    gm.tap("Undo", within=gm.newest)
+    expect(gm.page.locator(".entry.struck")).to_be_focused()
+
+
+def test_a_slow_double_tap_on_undo_does_not_redo(evening, gm):
+    evening.cli("note Oops")
+    expect(gm.newest).to_contain_text("Oops")
+    box = gm.newest.get_by_role("button", name="Undo").bounding_box()
+    for _ in range(2):
+        gm.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        gm.page.wait_for_timeout(500)
+    gm.settle()
+    assert evening.table.log()[-1].verb == "undo"
+
+
+def test_a_guided_scene_follows_the_logs_buttons_and_can_be_put_away(person, served, home):
+    table = lessons.start(home, "pool")
+    gm = person(served.link(table), LAPTOP)
+    gm.tap("Remember the notes", "Cram under duress")
+    gm.tap("Take 1 Exertion", within=gm.log)
+    gm.tap("Dash to class")
+    gm.tap("Take 2 Exertion", within=gm.notices)
+    expect(gm.log.locator(".offer")).to_have_count(0)
+    expect(gm.sheet).to_contain_text("Exertion 3/6")
+    gm.tap("Undo", within=gm.newest)
+    expect(gm.notices).to_contain_text("Sit the exam")
+    expect(gm.sheet).to_contain_text("Exertion 1/6")
+    gm.tap("Put the guide away")
+    expect(gm.notices).to_be_empty()

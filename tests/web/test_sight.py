@@ -130,3 +130,33 @@ def test_a_button_can_be_read_under_the_mouse(evening, gm):
     gm.tap("Close")
     gm.party.get_by_role("button", name="Call for a roll").hover()
     assert gm.violations() == []
+
+
+def test_labels_on_a_phone_are_large_enough_and_whole(pool, served, person):
+    table = pool.home.current()
+    gm = person(served.link(table))
+    gm.tap("Sheet")
+    faults = """() => [...document.querySelectorAll(".label, .masthead span")].filter((label) => {
+      const text = document.createRange();
+      text.selectNodeContents(label);
+      const lines = new Set([...text.getClientRects()].map((box) => box.y)).size;
+      const broken = lines > label.textContent.split(" ").length;
+      return label.offsetWidth && (broken || parseFloat(getComputedStyle(label).fontSize) < 12);
+    }).map((label) => label.textContent)"""
+    expect(gm.sheet).to_contain_text("Determination")
+    assert gm.page.evaluate(faults) == []
+
+
+def test_a_name_written_from_right_to_left_leaves_the_numbers_beside_it_in_order(evening, gm):
+    evening.cli("edit gero name=علي")
+    evening.cli("note مرحبا 3 يا صديقي!")
+    assert gm.log.get_by_text("مرحبا").evaluate("(text) => getComputedStyle(text).direction") == "rtl"
+    evening.cli("adjust علي cash -3")
+    expect(gm.newest.locator(".text bdi")).to_have_text("علي")
+
+
+def test_a_call_stays_in_the_gms_sight_down_a_long_party(evening, person):
+    crowd(evening.cli)
+    gm = person(evening.gm, SMALL_PHONE)
+    gm.card(f"{LONG} II").scroll_into_view_if_needed()
+    expect(gm.notices.get_by_role("button", name="Withdraw")).to_be_in_viewport()

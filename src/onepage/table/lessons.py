@@ -3,25 +3,31 @@
 from msgspec import Struct
 
 from onepage.engine import actions
+from onepage.engine.views import EntryView
 from onepage.game.lesson import Lesson, Step
 from onepage.game.odds import Chances
 from onepage.input import verbs
 from onepage.input.words import split
 from onepage.table import Done, Home, KeyValueStore, Table, find_game
-from onepage.text.refusals import Refusal, StorageError
+from onepage.text.refusals import Conflict, Refusal, StorageError, Unavailable
+
+_LOOKED_AT = 100
+"""Entries after a step, among which the next may have been played from the log."""
 
 
 class Progress(Struct, frozen=True):
     lesson: Lesson
     step: int
     """The index of the next step, or the number of steps once all are done."""
+    after: str = ""
+    """What to notice by now. Empty after a step played from the log, which may have chosen another consequence."""
 
     @property
     def upcoming(self) -> Step | None:
         return self.lesson.steps[self.step] if self.step < len(self.lesson.steps) else None
 
 
-def _shelf(home: Home) -> KeyValueStore[list[str]]:
+def _steps_made(home: Home) -> KeyValueStore[list[str]]:
     """By table, the id of the entry that each step so far has made."""
     return home.key_values("lessons", list[str])
 
@@ -31,20 +37,41 @@ def start(home: Home, game_key: str) -> Table:
     game = find_game(game_key)
     lesson = game.lesson()
     if lesson is None:
-        raise Refusal(f"{game.title} has no guided first game. Start a table of it instead.")
+        raise Unavailable("{game} has no guided first game. Start a table of it instead.", game=game.title)
     with home.writing():
         table = home.new(lesson.title, game.key, rename=True)
         for part in lesson.cast:
             table.do(actions.Create(part.name, part.values, part.kind))
-        _shelf(home).put(table.id, [])
+        _steps_made(home).put(table.id, [])
     return table
 
 
 def progress(home: Home, table: Table) -> Progress | None:
     """None for an ordinary table."""
-    made = _shelf(home).get(table.id)
-    lesson = None if made is None else table.game.lesson()
-    return None if made is None or lesson is None else Progress(lesson, len(made))
+    return _catch_up(home, table)[0]
+
+
+def dismiss(home: Home, table: Table) -> None:
+    """Make it an ordinary table."""
+    _steps_made(home).remove(table.id)
+
+
+def _catch_up(home: Home, table: Table) -> tuple[Progress | None, list[str]]:
+    """The progress and each step's entry, counting the steps that were played with the log's own buttons."""
+    stored = _steps_made(home).get(table.id)
+    if stored is None or (lesson := table.game.lesson()) is None:
+        return None, []
+    made = list(stored)
+    for entry in table.log(after=made[-1], limit=_LOOKED_AT) if 0 < len(made) < len(lesson.steps) else ():
+        if len(made) < len(lesson.steps) and _plays(entry, lesson.steps[len(made)], made[-1]):
+            made.append(entry.id)
+    after = "" if made != stored else lesson.steps[len(made) - 1].after if made else lesson.opening
+    return Progress(lesson, len(made), after), made
+
+
+def _plays(entry: EntryView, step: Step, previous: str) -> bool:
+    """Whether the entry takes a consequence of the step before, or undoes it, as this step would."""
+    return entry.about == previous and entry.verb == {"adjust": "take", "undo": "undo"}.get(split(step.command)[0])
 
 
 def chances(table: Table, step: Step) -> Chances | None:
@@ -62,16 +89,18 @@ def advance(home: Home, table: Table, step: int) -> Done:
     The table is real, so its owner may have changed what a step needs. The scene then moves on with a note of why.
     """
     with home.writing():
-        now, made = progress(home, table), _shelf(home).get(table.id) or []
+        now, made = _catch_up(home, table)
         if now is None:
-            raise Refusal(f"{table.name} is an ordinary table, with no guided scene.")
+            raise Unavailable("{table} is an ordinary table, with no guided scene.", table=table.name)
         if 0 <= step < now.step:
             return Done(table.entry(made[step]), repeated=True)
-        if now.upcoming is None or step != now.step:
-            raise Refusal(f"The scene is at step {now.step + 1}." if now.upcoming else "The scene is over.")
+        if now.upcoming is None:
+            raise Conflict("The scene is over.")
+        if step != now.step:
+            raise Conflict("The scene is at step {step}.", step=now.step + 1)
         done = _play(table, now.upcoming, made)
         assert done.entry, "nothing is secret from the GM"
-        _shelf(home).put(table.id, [*made, done.entry.id])
+        _steps_made(home).put(table.id, [*made, done.entry.id])
     return done
 
 
@@ -85,6 +114,10 @@ def _play(table: Table, step: Step, made: list[str]) -> Done:
 
 
 def _action(table: Table, step: Step, made: list[str]) -> actions.Action:
-    """An undo is aimed at the step before, whatever the player has tried since."""
+    """An undo is aimed at the step before, whatever has been tried since. A cost that it offered is taken from it."""
     verb, *words = split(step.command)
-    return verbs.parse(verb, words, table.view(), verbs.Flags(entry=made[-1] if made and verb == "undo" else None))
+    action = verbs.parse(verb, words, table.view(), verbs.Flags(entry=made[-1] if made and verb == "undo" else None))
+    for view in table.entry(made[-1]).offers if made and isinstance(action, actions.Adjust) else ():
+        if [view.offer.meter, view.offer.amount] == words[1:]:
+            return actions.Take(made[-1], view.index)
+    return action

@@ -14,7 +14,13 @@ from onepage.engine.actions import ALL
 from onepage.game.odds import percent
 from onepage.game.sheet import Cell, Sheet
 from onepage.present import wording
-from onepage.text import english, limits
+from onepage.text import direction, english, limits
+
+
+def _isolated(sentence: object) -> Markup:
+    """A sentence of ours in which names written from right to left cannot pull the numbers beside them about."""
+    pieces = enumerate(direction.pieces(str(sentence)))
+    return Markup().join(Markup("<bdi>%s</bdi>") % piece if place % 2 else piece for place, piece in pieces)
 
 
 @lru_cache(maxsize=256)
@@ -42,6 +48,7 @@ _environment = Environment(
     auto_reload=False,
 )
 _environment.filters |= {"percent": percent, "signed": _signed, "qr_code": _qr_code, "json": json.dumps}
+_environment.filters["isolated"] = _isolated
 _environment.globals |= {
     "ALL": ALL,
     "limits": limits,

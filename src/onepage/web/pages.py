@@ -6,8 +6,9 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from onepage.engine.state import GM, WATCHER
 from onepage.table import GAMES, JOIN, Table
+from onepage.web.board import board_of
 from onepage.web.builder import builder_panel
-from onepage.web.feed import board_of, log_page
+from onepage.web.feed import Drawings, log_page
 from onepage.web.markup import render
 from onepage.web.visitor import Form, Visitor, path_of
 
@@ -24,8 +25,10 @@ def page(visitor: Visitor, cookies: Mapping[str, str], secure: bool) -> Response
         visitor.table.token(JOIN)
     with visitor.site.home.reading():
         board, log = board_of(visitor, visitor.table.view(visitor.seat)), log_page(visitor)
-    response = HTMLResponse(render("table", visitor=visitor, board=board, log=log))
-    if visitor.seat.role == "player":
+    drawings = Drawings()
+    html = render("table", visitor=visitor, board=board, log=log, part=lambda id: drawings.part(board.parts[id]))
+    response = HTMLResponse(html)
+    if visitor.seat.role == "player" and not visitor.only_looks:
         response.set_cookie(_cookie(visitor.table), visitor.token, _A_YEAR, path="/t/", secure=secure, httponly=True)
     return response
 

@@ -5,12 +5,14 @@ from urllib.parse import parse_qsl
 
 from msgspec import Struct
 
-from onepage.engine.state import Seat
-from onepage.table import Done, Home, Table
+from onepage.engine.state import GM, Seat
+from onepage.table import WATCH, Done, Home, Table
 from onepage.text import clean, limits
-from onepage.text.refusals import Forbidden, Refusal, Unknown
+from onepage.text.refusals import Forbidden, Malformed, Unknown
 
 _MOST_FIELDS = 5_000
+AS = "~"
+"""Joins the GM's token to a seat's id, in a link that shows what that seat sees."""
 DEAD_LINK = "This link does not open anything. It may have been replaced, or cut short. Ask the GM for a new one."
 
 
@@ -28,10 +30,19 @@ class Site(Struct, frozen=True):
     def link(self, token: str) -> str:
         return self.url + path_of(token)
 
-    def visitor(self, token: str) -> "Visitor":
-        if (found := self.home.admit(token)) is None:
+    def visitor(self, token: str, *, looking: bool = False) -> "Visitor":
+        """Who holds the link. The GM can be in a player's place only for `looking`, which changes nothing."""
+        key, in_place_of, seat_id = token.partition(AS)
+        if (found := self.home.admit(key)) is None:
             raise DeadLink(DEAD_LINK)
-        return Visitor(self, token, found.role, found.table, found.seat)
+        if not in_place_of:
+            return Visitor(self, token, found.role, found.table, found.seat)
+        players = found.table.players() if found.table and found.role == "seat" and found.seat.is_gm else ()
+        if (seat := next((seat for seat in players if seat.id == seat_id), None)) is None:
+            raise DeadLink(DEAD_LINK)
+        if not looking:
+            raise Forbidden("You are only looking at what {name} sees. Act from your own page.", name=seat.name)
+        return Visitor(self, token, found.role, found.table, seat)
 
 
 def path_of(token: str) -> str:
@@ -44,6 +55,21 @@ class Visitor(Struct, frozen=True):
     role: str
     at: Table | None
     seat: Seat
+
+    @property
+    def key(self) -> str:
+        """The part of the token that lets the visitor in."""
+        return self.token.partition(AS)[0]
+
+    @property
+    def only_looks(self) -> bool:
+        """Whether this is the GM, seeing what a player sees."""
+        return AS in self.token
+
+    @property
+    def holder(self) -> str:
+        """Whose link `key` is."""
+        return GM.id if self.only_looks else WATCH if self.seat.role == "watcher" else self.seat.id
 
     @property
     def table(self) -> Table:
@@ -84,7 +110,7 @@ class Form:
         try:
             return cls(parse_qsl(encoded.decode(), keep_blank_values=True, max_num_fields=_MOST_FIELDS))
         except ValueError:
-            raise Refusal(f"A form is UTF-8, with at most {_MOST_FIELDS:,} fields.") from None
+            raise Malformed("A form is UTF-8, with at most {most} fields.", most=f"{_MOST_FIELDS:,}") from None
 
     def __getitem__(self, key: str) -> str:
         return self._last.get(key, "")

@@ -1,14 +1,19 @@
 // Sending an action from a button or a form, once, and doing what the reply says.
 
+import { keepFocus } from "./focus.js";
 import { claim } from "./log.js";
 import * as panel from "./panel.js";
 import { Refused, act, messageOf, newRequest, upload } from "./requests.js";
 import { showSheet } from "./table.js";
-import { complain, say } from "./voice.js";
+import { complain, say, warn } from "./voice.js";
 
 const DOUBLE_TAP = 350;
-// An action that went unanswered keeps its id, so that pressing again is a retry and not a second roll.
-let unanswered = null;
+// Redo can appear just where Undo was.
+const SLOW_DOUBLE_TAP = 1200;
+const OVERDUE = 2000;
+const WAITING = "Your last action is not confirmed yet. It is being sent again, and will happen once.";
+// The action on its way: settles as true once it is answered, or as false once it is overdue.
+let underWay = null;
 let tap = null;
 let working = 0;
 
@@ -23,12 +28,13 @@ function busy(control, on) {
 /** Whether a click is the second half of a double tap. By then something else may lie under the finger. */
 export function isEcho(click) {
   const near = tap?.acted && Math.hypot(click.clientX - tap.x, click.clientY - tap.y) < 32;
-  if (click.detail && near && click.timeStamp - tap.at < DOUBLE_TAP) return true;
+  const within = click.target.closest("[data-do=redo]") ? SLOW_DOUBLE_TAP : DOUBLE_TAP;
+  if (click.detail && near && click.timeStamp - tap.at < within) return true;
   tap = click.detail ? { x: click.clientX, y: click.clientY, at: click.timeStamp } : null;
   return false;
 }
 
-async function carryOut(control, work) {
+export async function carryOut(control, work) {
   if (control.hasAttribute("aria-busy")) return;
   if (tap) tap.acted = true;
   const from = control.closest(".panel");
@@ -38,6 +44,7 @@ async function carryOut(control, work) {
   try {
     const reply = await work();
     if (reply.go) {
+      if (reply.say) sessionStorage.setItem("say", reply.say);
       location.assign(reply.go);
       // It stays busy while the next page loads, or another press would take another seat.
       await new Promise((back) => addEventListener("pageshow", back, { once: true }));
@@ -50,20 +57,35 @@ async function carryOut(control, work) {
     complain(control, messageOf(error));
   } finally {
     busy(control, false);
+    keepFocus();
   }
 }
 
-async function once(verb, fields) {
-  const what = `${verb}?${fields}`;
-  const request = unanswered?.what === what ? unanswered.request : newRequest();
-  fields.set("request", request);
+/** Nothing new starts while an action is in doubt, or its player would do it again and have it happen twice. */
+export async function waitForTheLast() {
+  while (underWay) if (!(await underWay)) throw new Refused("Wait until your last action is confirmed.");
+}
+
+export async function once(verb, fields) {
+  while (underWay) await waitForTheLast();
+  if (!fields.has("request")) fields.set("request", newRequest());
+  let [late, resolve] = [false, null];
+  underWay = new Promise((settle) => (resolve = settle));
+  const overdue = setTimeout(() => {
+    late = true;
+    warn("waiting", WAITING);
+    resolve(false);
+  }, OVERDUE);
   try {
     const reply = await act(verb, fields);
-    unanswered = null;
-    return reply;
+    return late && !reply.go ? { ...reply, say: `That went through, once. ${reply.say ?? ""}`.trim() } : reply;
   } catch (error) {
-    unanswered = error instanceof Refused ? null : { what, request };
-    throw error;
+    throw late && error.status !== 500 ? new Refused(`That did not happen. ${error.message}`) : error;
+  } finally {
+    clearTimeout(overdue);
+    warn("waiting", "");
+    underWay = null;
+    resolve(true);
   }
 }
 

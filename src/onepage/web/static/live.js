@@ -1,25 +1,32 @@
 // The socket. Each connection starts with the whole table, so catching up needs no memory of what was missed.
 
-import { base } from "./requests.js";
+import { base, line } from "./requests.js";
+import { warn } from "./voice.js";
 
 const ENDED = 4401;
 const CROWDED = 4429;
 const HEARTBEAT = 15_000;
-const PATIENCE = 6_000;
+const PATIENCE = 4_000;
 
 export function connect(onPush) {
-  const line = document.getElementById("line");
   let socket, retry, deadline;
   let failures = 0;
 
   function show(state, text = "") {
+    const change = { "live offline": "lost", "offline live": "found" }[`${document.body.dataset.line} ${state}`];
     document.body.dataset.line = state;
-    if (line.textContent !== text) line.textContent = text;
+    warn("offline", text);
+    if (change) line.dispatchEvent(new Event(change));
+  }
+
+  function stopWaiting() {
+    clearTimeout(deadline);
+    deadline = null;
   }
 
   function drop() {
     clearTimeout(retry);
-    clearTimeout(deadline);
+    stopWaiting();
     if (!socket) return;
     socket.onmessage = socket.onclose = null;
     socket.close();
@@ -35,8 +42,7 @@ export function connect(onPush) {
   }
 
   function expectAnswer() {
-    clearTimeout(deadline);
-    deadline = setTimeout(lost, PATIENCE * Math.min(1 + failures, 5));
+    deadline ??= setTimeout(lost, PATIENCE * Math.min(1 + failures, 5));
   }
 
   function start() {
@@ -44,7 +50,7 @@ export function connect(onPush) {
     socket = new WebSocket(`${location.origin.replace("http", "ws")}${base}/live`);
     socket.onclose = lost;
     socket.onmessage = ({ data }) => {
-      clearTimeout(deadline);
+      stopWaiting();
       failures = 0;
       const push = JSON.parse(data);
       if (push.parts) onPush(push);
@@ -63,6 +69,7 @@ export function connect(onPush) {
   }
 
   setInterval(test, HEARTBEAT);
+  line.addEventListener("slow", () => socket && test());
   addEventListener("online", start);
   addEventListener("offline", () => lost());
   document.addEventListener("visibilitychange", () => document.hidden || test());

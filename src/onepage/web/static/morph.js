@@ -17,7 +17,7 @@ function keyOf(element) {
 
 function morphAttributes(old, fresh) {
   for (const name of old.getAttributeNames()) {
-    if (!LOCAL.has(name) && !fresh.hasAttribute(name)) old.removeAttribute(name);
+    if (!LOCAL.has(name) && name !== "tabindex" && !fresh.hasAttribute(name)) old.removeAttribute(name);
   }
   for (const { name, value } of fresh.attributes) {
     if (!LOCAL.has(name) && old.getAttribute(name) !== value) old.setAttribute(name, value);
@@ -31,6 +31,11 @@ function morphChildren(old, fresh) {
     const match = child instanceof Element && waiting.get(keyOf(child))?.shift();
     return match ? morph(match, child) : child;
   });
+  setChildren(old, wanted);
+}
+
+/** Moves as few of the children as it can, since a move loses the focus. */
+export function setChildren(old, wanted) {
   const kept = new Set(wanted);
   for (const child of [...old.childNodes]) if (!kept.has(child)) child.remove();
   let place = old.firstChild;

@@ -1,16 +1,17 @@
 // Every page's entry point. Controls say what they do in data attributes, so they need no wiring when they arrive.
 
-import { isEcho, press, sendFile, submit } from "./actions.js";
+import { isEcho, press, sendFile, submit, waitForTheLast } from "./actions.js";
+import "./downloads.js";
 import * as forms from "./forms.js";
 import { showEarlier, toggleFold } from "./log.js";
 import * as panel from "./panel.js";
 import { base, messageOf } from "./requests.js";
 import { showSheet, showTab } from "./table.js";
-import { complain } from "./voice.js";
+import { complain, say } from "./voice.js";
 
 const CLICKS = {
   do: press,
-  panel: (button) => panel.open(button.dataset.panel, new URLSearchParams(button.dataset.with)),
+  panel: (button) => waitForTheLast().then(() => panel.open(button.dataset.panel, new URLSearchParams(button.dataset.with))),
   redraw: (button) => button.form.reportValidity() && (complain(button, ""), panel.redraw(button.dataset.redraw)),
   close: panel.close,
   tab: (button) => showTab(button.dataset.tab),
@@ -86,3 +87,7 @@ function finish() {
 
 document.addEventListener("drawn", finish);
 finish();
+
+// What the last page's action had to say.
+if (sessionStorage.say) say(sessionStorage.say);
+delete sessionStorage.say;

@@ -1,37 +1,65 @@
 // Talking to the server. Every address is under the page's own, which holds its token.
 
 export const base = location.pathname.replace(/\/$/, "");
-const PAUSES = [300, 1000, 2000, 4000, 8000];
-const UNREACHED = "The table cannot be reached. Try again when you are back online: nothing will happen twice.";
+const UNREACHED = "The table cannot be reached. Try again when you are back online.";
+const FAILED = "The server could not finish that. Look at the log to see whether it happened.";
+// Too many requests, or a proxy that cannot reach the server. None says what became of an earlier try.
+const TRY_AGAIN = [429, 502, 503, 504];
+const SLOW = 1500;
+
+/** Hears "slow" when an answer is overdue, and "lost" and "found" from the socket. */
+export const line = new EventTarget();
 
 export class Refused extends Error {}
 
 async function post(path, options) {
-  const response = await fetch(`${base}/${path}`, { method: "POST", ...options });
+  const overdue = setTimeout(() => line.dispatchEvent(new Event("slow")), SLOW);
+  const response = await fetch(`${base}/${path}`, { method: "POST", ...options }).finally(() => clearTimeout(overdue));
   if (response.ok) return response;
-  // Only onepage refuses in JSON. Anything else is a proxy that cannot reach it.
-  if (!response.headers.get("content-type")?.includes("json")) throw new Error(UNREACHED);
-  throw new Refused((await response.json()).error);
+  const ours = response.headers.get("content-type")?.includes("json");
+  if (!ours && response.status > 500) throw new Error(UNREACHED);
+  throw Object.assign(new Refused(ours ? (await response.json()).error : FAILED), { status: response.status });
 }
 
 export const messageOf = (error) => (error instanceof Refused ? error.message : UNREACHED);
+
+export const isAboutTheLine = (message) => message === UNREACHED;
 
 export function newRequest() {
   return crypto.getRandomValues(new Uint32Array(4)).join("-");
 }
 
-export async function drawn(panel, fields, signal) {
-  return (await post(`panel/${panel}`, { body: fields, signal })).text();
+/** Runs `work` with a signal that aborts on the first of `event` on the line, `signal`, or `patience` ms. */
+async function until(event, patience, work, signal) {
+  const stop = new AbortController();
+  const abort = () => stop.abort();
+  const timer = setTimeout(abort, patience);
+  line.addEventListener(event, abort);
+  signal?.addEventListener("abort", abort);
+  try {
+    return await work(stop.signal);
+  } finally {
+    clearTimeout(timer);
+    line.removeEventListener(event, abort);
+  }
 }
 
-/** Posts an action until it is answered. Its `request` field lets the server see that a retry is one. */
+export function drawn(panel, fields, signal) {
+  return until("lost", 60_000, async (signal) => (await post(`panel/${panel}`, { body: fields, signal })).text(), signal);
+}
+
+export async function tell(verb, fields) {
+  return until("found", 10_000, async (signal) => (await post(`do/${verb}`, { body: fields, signal })).json());
+}
+
+/** Posts an action until it is answered, however long that takes. Its `request` field makes a retry harmless. */
 export async function act(verb, fields) {
-  for (const pause of [...PAUSES, null]) {
+  for (let pause = 300; ; pause = Math.min(2 * pause, 4000)) {
     try {
-      return await (await post(`do/${verb}`, { body: fields, signal: AbortSignal.timeout(10_000) })).json();
+      return await tell(verb, fields);
     } catch (error) {
-      if (error instanceof Refused || pause === null) throw error;
-      await new Promise((resume) => setTimeout(resume, pause));
+      if (error instanceof Refused && !TRY_AGAIN.includes(error.status)) throw error;
+      await until("found", pause, (signal) => new Promise((resume) => (signal.onabort = resume)));
     }
   }
 }

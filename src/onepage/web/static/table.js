@@ -1,15 +1,16 @@
 // The table's page: which sheet and which tab it shows, and taking in pushes.
 
+import { keepFocus } from "./focus.js";
 import { connect } from "./live.js";
 import * as log from "./log.js";
-import { morph, parsed } from "./morph.js";
+import { morph, parsed, setChildren } from "./morph.js";
 import { follow } from "./panel.js";
 
 const SMALLEST_ZOOM = 0.55;
 const roomy = matchMedia("(width >= 60rem)");
 const title = document.title;
 const all = (selector) => [...document.querySelectorAll(selector)];
-let wanted = document.querySelector("[data-shown]:not([data-stopgap])")?.dataset.sheet;
+let wanted = document.querySelector("[data-shown]:not([data-stopgap]), [data-own]")?.dataset.sheet;
 
 function turnTo(tab) {
   document.body.dataset.tab = tab;
@@ -62,16 +63,23 @@ function refresh() {
   document.title = document.querySelector(".call.yours") ? `Your roll! ${title}` : title;
 }
 
-function takeIn({ parts, entries }) {
+function takeIn({ parts, lists, entries }) {
   for (const html of entries) log.add(html);
+  const arrivals = {};
   for (const html of parts) {
     const fresh = parsed(html).firstElementChild;
     const old = document.getElementById(fresh.id);
     if (old) morph(old, fresh);
+    else arrivals[fresh.id] = fresh;
   }
+  const find = (id) => document.getElementById(id) ?? arrivals[id];
+  const children = Object.entries(lists).map(([id, ids]) => [find(id), ids.map(find)]);
+  for (const [list, wanted] of children) if (list) setChildren(list, wanted);
   refresh();
   log.greetNewEntries();
   follow();
+  keepFocus();
+  document.dispatchEvent(new Event("pushed"));
 }
 
 if (document.body.classList.contains("table")) {

@@ -1,12 +1,33 @@
 // What the page says for itself: a passing message, a refusal, and each new entry for a screen reader.
 
+import { isAboutTheLine, line } from "./requests.js";
+
 const toast = document.getElementById("toast");
 const announcer = document.getElementById("announcer");
 const unsaid = [];
+const warnings = { waiting: "", offline: "" };
 let fading;
 
+/** Keeps a name that is written from right to left from pulling the numbers beside it about. */
+const isolated = (text) => text.replace(/[\u0590-\u08ff]+(?: [\u0590-\u08ff]+)*/g, "\u2068$&\u2069");
+
+/** Sets or clears one reason for the red bar, which an open panel shows too. */
+export function warn(reason, text) {
+  warnings[reason] = text;
+  const shown = [warnings.offline, warnings.waiting].join(" ").trim();
+  for (const bar of document.querySelectorAll("#line, #line-in-panel")) {
+    if (bar.textContent !== shown) bar.textContent = shown;
+  }
+}
+
+line.addEventListener("found", () => {
+  for (const place of document.querySelectorAll(".problem, #toast")) {
+    if (isAboutTheLine(place.textContent)) place.textContent = "";
+  }
+});
+
 export function say(text) {
-  toast.textContent = text;
+  toast.textContent = isolated(text);
   clearTimeout(fading);
   fading = setTimeout(() => (toast.textContent = ""), 3000 + 40 * text.length);
 }
@@ -15,7 +36,7 @@ export function say(text) {
 export function complain(control, text) {
   const place = control?.closest("form")?.querySelector(".problem") ?? control?.closest(".panel")?.querySelector(".problem");
   if (place?.isConnected) {
-    place.textContent = text;
+    place.textContent = isolated(text);
     if (text) place.scrollIntoView({ block: "nearest" });
   } else if (text) say(text);
 }
