@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
 Options = Mapping[str, str]
@@ -36,6 +36,18 @@ class Character(Struct, frozen=True):
     conditions: dict[str, Condition] = {}
     text: dict[str, str] = {}
     points: int = 0
+    labels: dict[str, str] | UnsetType = UNSET
+    """How added stats are written, where the key does not show it: "HP". Stored only if there are any."""
+
+    def label(self, key: str) -> str:
+        """How an added stat is written."""
+        return (self.labels or {}).get(key) or key[0].upper() + key[1:]
+
+    def with_label(self, key: str, label: str) -> "Character":
+        """An empty label goes back to the key with a capital."""
+        labels = {**(self.labels or {}), key: label}
+        kept = {key: label for key, label in labels.items() if label not in ("", key[0].upper() + key[1:])}
+        return replace(self, labels=kept or UNSET)
 
     def with_stat(self, key: str, value: int) -> "Character":
         return replace(self, stats={**self.stats, key: value})

@@ -8,6 +8,9 @@ from typing import Literal
 
 from msgspec import Struct
 
+from onepage.dice.sources import Source
+from onepage.text.refusals import PastLimit
+
 Contest = Literal["win", "lose", "tie", "neither"]
 CONTESTS: tuple[Contest, ...] = ("win", "lose", "tie", "neither")
 _MOST_DICE_IN_A_LINE = 60
@@ -36,6 +39,30 @@ class Dial(Struct, frozen=True):
     default: int
 
 
+class NamedRoll(Struct, frozen=True):
+    """One of a game's ways to roll, and what a check of it may name. A check that names anything else is refused."""
+
+    key: str
+    label: str
+    outcomes: tuple[Outcome, ...]
+    """Best first."""
+    switches: tuple[Switch, ...] = ()
+    dials: tuple[Dial, ...] = ()
+    also: tuple[Outcome, ...] = ()
+    """What may be reported beside the outcome."""
+    uses_stat: bool = True
+    uses_traits: bool = True
+    uses_modifier: bool = True
+    steps: tuple[int, ...] = tuple(range(-10, 11, 2))
+    """The rungs of a ladder of difficulties, to suit its dice."""
+    ladder_by_dial: bool = True
+    """Whether its first dial is a difficulty. If not, a ladder moves the modifier where there is one."""
+
+
+class NoOdds(PastLimit):
+    """The odds cannot be worked out, and the message says why. The roll itself still works."""
+
+
 class Attempt(Struct, frozen=True, omit_defaults=True):
     """One side of a check: who tries what. With no `who`, bare `values` stand in for stats."""
 
@@ -47,11 +74,15 @@ class Attempt(Struct, frozen=True, omit_defaults=True):
     modifier: int = 0
     switches: tuple[str, ...] = ()
     dials: dict[str, int] = {}
+    roll: str = ""
+    """The key of a named roll. Empty is the game's first."""
 
 
 class Verdict(Struct, frozen=True):
     total: int
     outcome: Outcome
+    also: tuple[Outcome, ...] = ()
+    roll: str = ""
 
 
 class Face(Struct, frozen=True, array_like=True):
@@ -74,6 +105,8 @@ class Result(Struct, frozen=True, omit_defaults=True):
     ruling: str = ""
     facts: dict[str, int | str | list[str] | None] = {}
     """The game's own JSON fields."""
+    also: tuple[Outcome, ...] = ()
+    """What held beside the outcome."""
 
     @property
     def line(self) -> str:
@@ -82,7 +115,8 @@ class Result(Struct, frozen=True, omit_defaults=True):
             return f"{subject}: {self.arithmetic}" if subject else self.arithmetic
         ruling = f" ({self.ruling})" if self.ruling else ""
         dice = listing(self.dice, "{}" if all(die.counted for die in self.dice) else "[{}]")
-        return f"{subject}: rolled {dice}; {self.arithmetic}: {self.outcome.label}{ruling}"
+        labels = ", and ".join(outcome.label for outcome in (self.outcome, *self.also))
+        return f"{subject}: rolled {dice or 'no dice'}; {self.arithmetic}: {labels}{ruling}"
 
 
 def listing(dice: Sequence[Face], counted: str, safe: Callable[[str], str] = str) -> str:
@@ -111,22 +145,54 @@ class Offer(Struct, frozen=True, omit_defaults=True):
 
 
 class Check(ABC):
+    """The defaults suit `count` dice of one size that are read as one number: write `read`, `judge` and `explain`.
+
+    Other checks override `dice`, `throw`, `verdict` and `verdicts`, which with `explain` are all that a table calls.
+    """
+
     who: str
     what: str
     needs: str
     """What the dice must show, for a player who is about to roll."""
     count: int
     sides: int
+    roll: str = ""
+    """The key of its named roll."""
+    open_ended: bool = False
+    """Whether rerolls or explosions may take more dice than `dice`."""
+    exact: bool = True
+    """False where `verdicts` follows endless dice only until a negligible chance is left."""
 
-    @abstractmethod
-    def read(self, faces: Sequence[int]) -> int:
-        """The number that the faces come to, before any modifier."""
+    @property
+    def dice(self) -> tuple[int, ...]:
+        """The sides of each die that it starts with, in order."""
+        return (self.sides,) * self.count
 
-    @abstractmethod
-    def judge(self, reading: int) -> Verdict: ...
+    @property
+    def dice_for(self) -> tuple[str, ...]:
+        """The stat that each of `dice` belongs to, or "" where there is nothing to tell."""
+        return ("",) * len(self.dice)
+
+    def throw(self, source: Source) -> list[int]:
+        """Throw its dice, and return every face."""
+        return source.faces(self.count, self.sides)
+
+    def verdict(self, faces: Sequence[int]) -> Verdict:
+        return self.judge(self.read(faces))
+
+    def verdicts(self, totals: bool = True) -> list[tuple[Verdict, int]]:
+        """Each verdict, and how many throws give it. Without `totals`, theirs may be left at 0. May raise `NoOdds`."""
+        return [(self.judge(reading), count) for reading, count in self.ways().items()]
 
     @abstractmethod
     def explain(self, faces: Sequence[int]) -> Result: ...
+
+    def read(self, faces: Sequence[int]) -> int:
+        """The number that the faces come to, before any modifier."""
+        return sum(faces)
+
+    def judge(self, reading: int) -> Verdict:
+        raise NotImplementedError
 
     def ways(self) -> Mapping[int, int]:
         """How many throws give each reading. A check with more than a few dice overrides this with a formula."""

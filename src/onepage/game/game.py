@@ -1,21 +1,19 @@
 """The questions that a game answers. The table owns the verbs; most answers here have a default."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
 from onepage.dice.sources import Source
 from onepage.game.character import Character, Options, Values
-from onepage.game.check import Attempt, Check, Contest, Dial, Offer, Outcome, Result, Switch, Verdict
-from onepage.game.kind import Box, Kind, Option, Topic
+from onepage.game.check import Attempt, Check, Contest, Dial, NamedRoll, Offer, Outcome, Result, Switch, Verdict
+from onepage.game.fitting import fitted
+from onepage.game.kind import TABLE_OPTIONS, Box, Kind, Option, Topic
+from onepage.game.lesson import Lesson
 from onepage.game.meter import Meter
 from onepage.text import clean, english, limits, names
-from onepage.text.refusals import Refusal
-
-if TYPE_CHECKING:
-    from onepage.game.lesson import Lesson
+from onepage.text.refusals import AgainstRules, Ambiguous
 
 
 class Game(ABC):
@@ -23,11 +21,20 @@ class Game(ABC):
     title: str
     pitch: str
     """The game in one line."""
+    credit: str = ""
+    source: str | None = None
+    """The text of the file that it was read from. None for a game that is written in Python."""
+    based_on: str = ""
+    """For house rules, the key of the game that they change."""
+    renamed: Mapping[str, str] = {}
+    """For house rules, the new key of each thing that they rename, by its old key."""
     kinds: tuple[Kind, ...]
     """The first is the default, and makes up the party."""
     outcomes: tuple[Outcome, ...]
-    """Best first."""
-    options: tuple[Option, ...] = ()
+    """Those of its usual roll, best first."""
+    rolls: tuple[NamedRoll, ...] = ()
+    """The ways to roll, the usual one first. A game with one way may leave this empty: `roll` still answers."""
+    options: tuple[Option, ...] = TABLE_OPTIONS
     switches: tuple[Switch, ...] = ()
     dials: tuple[Dial, ...] = ()
     combines_stats: bool = False
@@ -38,6 +45,8 @@ class Game(ABC):
     """What `award` gives."""
     bare_values: range = range(6)
     """The stat values that a table of odds should cover."""
+    least_stat: int = 0
+    """The least that a bare number may be."""
 
     def kind(self, name: str = "") -> Kind:
         for kind in self.kinds:
@@ -45,6 +54,18 @@ class Game(ABC):
                 return kind
         choices = [(each, kind) for kind in self.kinds for each in (kind.key, *kind.aliases)]
         return names.find(name, choices, f"kind of sheet in {self.title}")
+
+    def roll(self, name: str = "") -> NamedRoll:
+        """The roll of that name, or the usual one."""
+        rolls = self.rolls or (NamedRoll("check", "Check", self.outcomes, self.switches, self.dials),)
+        for roll in rolls:
+            if name in (roll.key, ""):
+                return roll
+        return names.find(name, [(roll.label, roll) for roll in rolls], f"roll in {self.title}")
+
+    def own(self, key: str) -> str:
+        """The key that something goes by here, which house rules may have changed."""
+        return self.renamed.get(key, key)
 
     def option(self, name: str) -> Option:
         return names.find(name, [(option.key, option) for option in self.options], f"option in {self.title}")
@@ -62,27 +83,46 @@ class Game(ABC):
             else:
                 value = str(clean.number(word, option.key, low=1))
             if chosen.setdefault(option.key, value) != value:
-                raise Refusal(f"{option.key} is given twice: {chosen[option.key]} and {value}.")
+                raise Ambiguous(
+                    "{key} is given twice: {first} and {second}.",
+                    key=option.key,
+                    first=chosen[option.key],
+                    second=value,
+                )
         return chosen
 
     def topics(self) -> tuple[Topic, ...]:
         """The rules reference."""
         return ()
 
-    def lesson(self) -> "Lesson | None":
+    def lesson(self) -> Lesson | None:
         """A short guided scene that teaches the game."""
         return None
 
     # Sheets
 
     def blank(self, kind: Kind, options: Options) -> Character:
-        return Character("", kind.key, {box.key: box.least for box in kind.boxes if box.type == "stat"})
+        low, high = kind.bounds or (0, limits.STAT)
+        stats = {box.key: min(max(0, low, box.least), high) for box in kind.boxes if box.type == "stat"}
+        return Character("", kind.key, stats)
+
+    def fit(self, character: Character, previous: "Game | None" = None) -> tuple[Character, list[str]]:
+        """A sheet made under other rules (`previous`, if known) as this game has it, and what it would lose.
+
+        A sheet that already fits is returned itself.
+        """
+        return fitted(self, character, previous)
 
     def stats(self, character: Character) -> list[Box]:
-        usual = [box for box in self.kind(character.kind).boxes if box.key in character.stats]
+        kind = self.kind(character.kind)
+        usual = [box for box in kind.boxes if box.key in character.stats]
         keys = {box.key for box in usual}
-        added = (Box(key, key[0].upper() + key[1:], "stat", aliases=self.aliases(key)) for key in character.stats)
-        return usual + [box for box in added if box.key not in keys]
+        added = (key for key in character.stats if key not in keys)
+        return usual + [Box(key, character.label(key), "stat", "", (), self.aliases(key), kind.least) for key in added]
+
+    def stat_key(self, name: str) -> str:
+        """The key of a stat that is added under that name."""
+        return name.lower()
 
     def stat_names(self, character: Character) -> list[tuple[str, Box]]:
         """Each of its stats under every name that it has, as choices for `names.find`."""
@@ -136,8 +176,14 @@ class Game(ABC):
         """Move a meter. Also returns why it moved by another amount, if it did."""
         value = meter.value + amount
         if value < 0 and meter.max is None:
-            raise Refusal(f"{character.name} has {meter.value:,} {meter.label}, which is {-value:,} too little.")
-        top = value if meter.rises or meter.max is None else meter.max
+            raise AgainstRules(
+                "{name} has {value:,} {meter}, which is {short:,} too little.",
+                name=character.name,
+                value=meter.value,
+                meter=meter.label,
+                short=-value,
+            )
+        top = value if meter.ceiling is None else meter.ceiling
         stopped = clean.within(max(0, min(value, top)), meter.label, high=limits.AMOUNT)
         return character.with_meter(meter.key, stopped), "" if stopped == value else f"it stops at {stopped}"
 
@@ -155,19 +201,23 @@ class Game(ABC):
     def advance(self, character: Character, what: str) -> Character:
         """The sheet with one improvement. The table takes the point."""
         box = None if "=" in what else names.find(what, self.stat_names(character), "stat")
-        if box is None or not box.bought:
-            cause = f"A point cannot raise {box.label}" if box else f"In {self.title} a point buys only a stat"
-            raise Refusal(f"{cause}. Choose {english.listed(self.improvements(character))}.")
-        return character.with_stat(box.key, clean.within(character.stats[box.key] + 1, box.label))
+        choices = english.listed(self.improvements(character))
+        if box is None:
+            raise AgainstRules(
+                "In {game} a point buys only a stat. Choose {choices}.", game=self.title, choices=choices
+            )
+        if not box.bought:
+            raise AgainstRules("A point cannot raise {stat}. Choose {choices}.", stat=box.label, choices=choices)
+        return character.with_stat(box.key, clean.within(character.stats[box.key] + 1, box.label, box.least))
 
     # Checks
 
     @abstractmethod
     def check(self, character: Character | None, attempt: Attempt, options: Options) -> Check:
-        """`attempt` has been through `rules.attempts.settle`, so its names are this character's own keys."""
+        """`attempt` has been through `attempts.settle`, so its names are this character's own keys."""
 
     def contest(self, first: Verdict, second: Verdict) -> tuple[Contest, str]:
-        """How the first side fared, and why."""
+        """How the first side fared, and why. It must rank all verdicts in one order, since a forecast sorts by it."""
         if first.total == second.total:
             return "tie", f"both total {first.total}"
         high, low = sorted((first.total, second.total), reverse=True)

@@ -7,8 +7,8 @@ from onepage.dice.sources import Source
 from onepage.game.character import Character, Values
 from onepage.game.game import Game
 from onepage.game.kind import NAME, Box, Slot
-from onepage.game.picking import share, shuffled
-from onepage.game.values import Target, fill, target_of, values_of
+from onepage.game.picking import capped, share, shuffled
+from onepage.game.values import Target, fill, rolled_stats, target_of, values_of
 from onepage.text import clean, names
 
 _TRIES_AT_A_NAME = 30
@@ -23,7 +23,9 @@ def complete(
     # A meter may not fit until its stat has been chosen, so meters wait for the finished sheet.
     early = tuple(pair for pair, (target, _) in zip(given, targets, strict=True) if not _is_meter(target))
     character = fill(game, blank, early, dice, force=True)
-    stats = _spend(game, character, targets, dice)
+    stats = rolled_stats(game, blank, early, dice) if roll else ()
+    if not game.kind(blank.kind).rolled:
+        stats = _spend(game, character, targets, dice)
     character = fill(game, character, stats, dice, force=True)
     offered = game.invent(character, known, setting, dice)
     filled = {_place(NAME), *(_place(target) for target, _ in targets)}
@@ -59,14 +61,16 @@ def _spend(game: Game, character: Character, targets: list[tuple[Target, str]], 
         return ()
     fixed = {target.key for target, _ in targets if isinstance(target, Box) and target.type == "stat"}
     free = [box for box in game.stats(character) if box.bought and box.key not in fixed]
-    least = {box.key: character.stats[box.key] for box in free}
+    bounds = game.kind(character.kind).bounds
+    least = {box.key: bounds[0] if bounds else character.stats[box.key] for box in free}
     for target, value in targets:
         if _is_meter(target):
             for key in names.matches(target.key, [(name, box.key) for box in free for name in box.names]):
                 least[key] = max(least[key], clean.number(value, target.label))
     left = budget - game.spent(character) - sum(value - character.stats[key] for key, value in least.items())
     shares = share(dice, max(0, left), shuffled(dice, list(least)))
-    return tuple((key, str(value + shares[key])) for key, value in least.items())
+    values = {key: value + shares[key] for key, value in least.items()}
+    return tuple((key, str(value)) for key, value in (capped(dice, values, bounds[1]) if bounds else values).items())
 
 
 def _rolled(game: Game, blank: Character, values: Values, dice: Source) -> Values:

@@ -60,6 +60,12 @@ class Kind(Struct, frozen=True):
     open: bool = False
     """Whether it takes stats beyond those in the grid."""
     aliases: tuple[str, ...] = ()
+    bounds: tuple[int, int] | None = None
+    """The least and most of each stat on a new sheet. Play may take a stat past them."""
+    rolled: str = ""
+    """Dice for each stat that a new sheet is not given."""
+    least: int = 0
+    """The least that an added stat can ever be."""
 
     @property
     def boxes(self) -> tuple[Box, ...]:
@@ -74,6 +80,19 @@ class Option(Struct, frozen=True):
     default: str
     hint: str
     choices: tuple[str, ...] = ()
+
+
+TABLE_OPTIONS = (
+    Option(
+        "targets",
+        "Who starts a contest",
+        "players",
+        "players: a player may pick any sheet that they can see; gm: only the GM starts a contest with another sheet",
+        ("players", "gm"),
+    ),
+    Option("harm", "Harm in a contest", "ask", "ask: it is offered; auto: the loser takes it at once", ("ask", "auto")),
+)
+"""The options that the table itself reads. Every game's end with them."""
 
 
 class Rule(Struct, frozen=True):

@@ -13,7 +13,23 @@ class Meter(Struct, frozen=True):
     harm: str = "1"
     """The usual amount of harm, in dice notation."""
     rests: bool = True
-    """Whether a plain rest restores it. One with no `max`, such as money, is never restored."""
+    """Whether a plain rest restores it."""
+    start: int | None = None
+    """What a rest returns it to, if that is not simply unharmed."""
+    stops: bool = False
+    """Whether it stops at `max` although it rises."""
+
+    @property
+    def rested(self) -> int | None:
+        """Its value once restored. None for one that has nothing to go back to, such as money."""
+        if self.start is not None:
+            return self.start
+        return 0 if self.rises and self.max is not None else self.max
+
+    @property
+    def ceiling(self) -> int | None:
+        """The most that it can hold."""
+        return None if self.rises and not self.stops else self.max
 
     @property
     def text(self) -> str:

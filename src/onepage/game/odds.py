@@ -6,10 +6,12 @@ from fractions import Fraction
 
 from msgspec import Struct
 
-from onepage.game.check import CONTESTS, Check, Verdict
+from onepage.game.check import CONTESTS, Check, NoOdds
 from onepage.game.game import Game
 from onepage.text import limits
-from onepage.text.refusals import Refusal
+from onepage.text.refusals import PastLimit
+
+_MOST_PAIRS = 1_000_000
 
 
 class Chance(Struct, frozen=True):
@@ -27,6 +29,14 @@ class Chances(Struct, frozen=True):
     contest: bool
     dice: tuple[int, ...]
     """The sides of each die that the roll takes, in order."""
+    also: tuple[Chance, ...] = ()
+    """What may be reported beside the outcome."""
+    open_ended: bool = False
+    """Whether rerolls or explosions may take more dice than `dice`."""
+    exact: bool = True
+    """False where endless dice were followed only until a negligible chance was left."""
+    dice_for: tuple[str, ...] = ()
+    """Whose each of `dice` is: "Dexterity", "Odo: Resilience", or "" where there is nothing to tell."""
 
     @property
     def aim(self) -> str:
@@ -40,31 +50,51 @@ class Chances(Struct, frozen=True):
 
 
 def chances(game: Game, checks: Sequence[Check]) -> Chances:
-    if sum(check.count for check in checks) > limits.DICE:
-        raise Refusal(f"That would throw more than {limits.DICE:,} dice, the limit for one command.")
-    ways: Counter[str] = Counter()
-    if len(checks) == 1:
-        rows = [(outcome.key, outcome.label, outcome.success) for outcome in game.outcomes]
-        for verdict, count in _verdicts(checks[0]):
-            ways[verdict.outcome.key] += count
-    else:
-        rows = [(key, key, key == "win") for key in CONTESTS]
-        opposing = _verdicts(checks[1])
-        for verdict, count in _verdicts(checks[0]):
-            for other, other_count in opposing:
-                ways[game.contest(verdict, other)[0]] += count * other_count
-    total = ways.total()
+    """The odds of one check, or of a contest of two. Raises `NoOdds` where they would cost too much."""
+    dice = tuple(sides for check in checks for sides in check.dice)
+    if len(dice) > limits.DICE:
+        raise PastLimit("That would throw more than {most:,} dice, the limit for one command.", most=limits.DICE)
+    rows, also = _outcomes(game, checks[0]) if len(checks) == 1 else (_contests(game, *checks), ())
     return Chances(
         " vs ".join(f"{', '.join(filter(None, (check.who, check.what)))} ({check.needs})" for check in checks),
-        tuple(Chance(key, label, success, Fraction(ways[key], total)) for key, label, success in rows),
-        Fraction(sum(ways[key] for key, _, success in rows if success), total),
+        rows,
+        sum((row.chance for row in rows if row.success), Fraction(0)),
         len(checks) > 1,
-        tuple(check.sides for check in checks for _ in range(check.count)),
+        dice,
+        also,
+        any(check.open_ended for check in checks),
+        all(check.exact for check in checks),
+        tuple(
+            ": ".join(filter(None, ((check.who or check.what) if checks[1:] else "", stat)))
+            for check in checks
+            for stat in check.dice_for
+        ),
     )
 
 
-def _verdicts(check: Check) -> list[tuple[Verdict, int]]:
-    return [(check.judge(reading), count) for reading, count in check.ways().items()]
+def _outcomes(game: Game, check: Check) -> tuple[tuple[Chance, ...], tuple[Chance, ...]]:
+    roll, total = game.roll(check.roll), 0
+    ways: Counter[str] = Counter()
+    for verdict, count in check.verdicts(totals=False):
+        total += count
+        for outcome in (verdict.outcome, *verdict.also):
+            ways[outcome.key] += count
+    rows, also = (
+        tuple(Chance(outcome.key, outcome.label, outcome.success, Fraction(ways[outcome.key], total)) for outcome in of)
+        for of in (roll.outcomes, roll.also)
+    )
+    return rows, also
+
+
+def _contests(game: Game, first: Check, second: Check) -> tuple[Chance, ...]:
+    own, opposing = first.verdicts(), second.verdicts()
+    if len(own) * len(opposing) > _MOST_PAIRS:
+        raise NoOdds("There are no odds for this contest: its dice can come to too many totals. It can be rolled.")
+    ways: Counter[str] = Counter()
+    for verdict, count in own:
+        for other, other_count in opposing:
+            ways[game.contest(verdict, other)[0]] += count * other_count
+    return tuple(Chance(key, key, key == "win", Fraction(ways[key], ways.total())) for key in CONTESTS)
 
 
 def percent(chance: Fraction | float) -> str:

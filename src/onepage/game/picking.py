@@ -1,12 +1,13 @@
 """Choosing by the throw of dice, so that a game's tables need no randomness of their own."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import accumulate
 from typing import TypeVar
 
 from onepage.dice.sources import Source
 
 T = TypeVar("T")
+_MOST_DRAWS = 5_000
 
 
 def entries(text: str) -> tuple[str, ...]:
@@ -30,8 +31,19 @@ def share(dice: Source, points: int, keys: Sequence[str]) -> dict[str, int]:
     """
     if not keys:
         return {}
-    even = points // (2 * len(keys))
+    even = max(points // (2 * len(keys)), (points - _MOST_DRAWS) // len(keys))
     weights = reversed(list(accumulate(range(1, len(keys) + 1))))
     urn = [key for key, weight in zip(keys, weights, strict=True) for _ in range(weight)]
     drawn = [urn[face - 1] for face in dice.faces(points - even * len(keys), len(urn))]
     return {key: even + drawn.count(key) for key in keys}
+
+
+def capped(dice: Source, values: Mapping[str, int], most: int) -> dict[str, int]:
+    """The values with whatever is over `most` passed on to those that have room."""
+    spare = sum(max(0, value - most) for value in values.values())
+    kept = {key: min(value, most) for key, value in values.items()}
+    while spare and (roomy := [key for key, value in kept.items() if value < most]):
+        key = pick(dice, roomy)
+        passed = min(-(-spare // len(roomy)), most - kept[key])
+        kept[key], spare = kept[key] + passed, spare - passed
+    return kept

@@ -55,7 +55,7 @@ class Sheet(Struct, frozen=True):
 
     @property
     def plain_stats(self) -> tuple[Cell, ...]:
-        """The stats above 0 that are not meters too. With the meters, they are the sheet at a glance."""
+        """The stats other than 0 that are not meters too. With the meters, they are the sheet at a glance."""
         return tuple(cell for cell in self.cells if cell.value and not cell.meter)
 
     @property

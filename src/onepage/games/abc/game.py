@@ -10,7 +10,7 @@ from onepage.game.attempts import new_word
 from onepage.game.character import Character, Options, Trait, Values
 from onepage.game.check import Attempt, Check, Contest, Offer, Result, Verdict, term
 from onepage.game.game import Game
-from onepage.game.kind import NOTES, Option, Slot, Topic
+from onepage.game.kind import NOTES, TABLE_OPTIONS, Option, Slot, Topic
 from onepage.game.meter import Meter
 from onepage.game.values import target_of
 from onepage.games.abc.challenge import OUTCOMES, Challenge, opposed
@@ -38,6 +38,7 @@ class Abc(Game):
             "standard: as the rules say; fails: at every target; special: a special success at target 20 too",
             ("standard", "fails", "special"),
         ),
+        *TABLE_OPTIONS,
     )
     combines_traits = False
     reward = "a development point"

@@ -9,7 +9,7 @@ from onepage.dice.sources import Source
 from onepage.game.character import Character, Options, Values
 from onepage.game.check import Attempt, Check, Contest, Dial, Offer, Outcome, Result, Switch, term
 from onepage.game.game import Game
-from onepage.game.kind import Kind, Option, Topic
+from onepage.game.kind import TABLE_OPTIONS, Kind, Option, Topic
 from onepage.game.meter import Meter
 from onepage.games.pool.kinds import CHARACTER, LEVEL, NPC, TRAIT_BONUS
 from onepage.games.pool.throw import OUTCOMES, USUAL_DC, Stat, Throw
@@ -44,6 +44,7 @@ class Pool(Game):
             "ask: offer it; auto: apply it as part of the check",
             ("ask", "auto"),
         ),
+        *TABLE_OPTIONS,
     )
     switches = (
         Switch("duress", "Duress", "the second-highest die counts"),

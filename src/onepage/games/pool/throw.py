@@ -42,6 +42,10 @@ class Throw(Check):
         pool = f"{self.pick} of {self.count}d20" if self.count > 1 else "1d20"
         self.needs = f"{pool}{terms}, needs {dc + 1}+"
 
+    @property
+    def dice_for(self) -> tuple[str, ...]:
+        return tuple(stat.label if self.combined else "" for stat in self.owners)
+
     def read(self, faces: Sequence[int]) -> int:
         return sorted(faces)[-2 if self.second else -1]
 
