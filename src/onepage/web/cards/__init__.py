@@ -1,0 +1,1 @@
+"""Cards and pictures in the browser."""
