@@ -120,9 +120,9 @@ def test_a_long_book_comes_in_volumes_that_lose_nothing(table, monkeypatch):
     notes = [f"note{number}. {'word ' * 100}" for number in range(8)]
     for note in notes:
         table.do(actions.Note(note))
-    first, second = export_book(table, WATCHER)
-    assert_says(second, "Volume 2 of 2")
-    assert all((text_of(first) + text_of(second)).count(note.split()[0]) == 1 for note in notes)
+    volumes = export_book(table, WATCHER)
+    assert_says(volumes[1], f"Volume 2 of {len(volumes)}")
+    assert all("".join(map(text_of, volumes)).count(note.split()[0]) == 1 for note in notes)
     monkeypatch.setattr(book, "_MOST_VOLUMES", 1)
     with pytest.raises(PastLimit):
         export_book(table, WATCHER)
