@@ -18,7 +18,7 @@ _FEW_FACES = 1500
 def at_once(dice: Dice) -> Counts | None:
     """The sum or one rank of a few fair dice, which takes less time to count than to plan. None for anything else."""
     _, number, sides, first, reroll, _, explode, _, least, most, keeping, success = dice
-    if reroll or explode or not (least is most is success is None and 0 < number * sides <= _FEW_FACES):
+    if reroll or explode or (least, most, success) != (None, None, None) or not 0 < number * sides <= _FEW_FACES:
         return None
     if not keeping:
         return dict(enumerate(sums.fair(number, sides), number * first))
