@@ -16,7 +16,7 @@ from onepage.games.pool.game import Pool
 
 ABC, POOL = Abc(), Pool()
 TABLES = [
-    *[(ABC, {"natural20": choice}) for choice in ABC.option("natural20").choices],
+    *[(ABC, ABC.default_options() | {"natural20": choice}) for choice in ABC.option("natural20").choices],
     *[
         (POOL, POOL.default_options() | {"lone_die": lone, "exertion": exertion})
         for lone in POOL.option("lone_die").choices

@@ -29,11 +29,11 @@ def verdicts(
 ) -> list[tuple[Verdict, int]]:
     """Each way that the character's check can be judged, with how many throws lead there."""
     check = game.check(character, attempt, options)
-    if check.count > limits.DICE:
+    if (dice := len(check.dice)) > limits.DICE:
         raise PastLimit("That would throw more than {most:,} dice, the limit for one command.", most=limits.DICE)
-    readings = check.ways()
-    budget.spend(40 + len(character.stats) * 2 + len(readings) * 4 + check.count * (1 + check.count / 1500))
-    return [(check.judge(reading), ways) for reading, ways in readings.items()]
+    falls = check.verdicts()
+    budget.spend(40 + len(character.stats) * 2 + len(falls) * 4 + dice * (1 + dice / 1500))
+    return falls
 
 
 def ranking(game: Game, reached: Iterable[Verdict]) -> dict[Verdict, int]:
