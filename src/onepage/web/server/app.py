@@ -15,8 +15,7 @@ from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, HTTPConnection, Request
 from starlette.responses import HTMLResponse, JSONResponse, Response, StreamingResponse
-from starlette.routing import Mount, Route, WebSocketRoute
-from starlette.staticfiles import StaticFiles
+from starlette.routing import Route, WebSocketRoute
 from starlette.types import ASGIApp
 from starlette.websockets import WebSocket
 
@@ -26,7 +25,7 @@ from onepage.table import JOIN
 from onepage.text import limits
 from onepage.text.refusals import Forbidden, Refusal, StorageError
 from onepage.web import pages, panels, routes, seating, transfers, verbs
-from onepage.web.server import guard
+from onepage.web.server import guard, static
 from onepage.web.server.live import CROWDED, ENDED, Hub
 from onepage.web.visitor import DeadLink, Form, Reply, Site, Visitor
 
@@ -225,7 +224,7 @@ def application(site: Site) -> ASGIApp:
             Route("/t/{token}/file/{name}", served.download),
             Route("/t/{token}/import/sheet", served.import_sheet, methods=["POST"]),
             Route("/t/{token}/import/campaign", served.import_campaign, methods=["POST"]),
-            Mount("/static", StaticFiles(packages=[("onepage.web", "static")])),
+            Route("/static/{path:path}", static.serve),
             Route("/", served.front),
         ],
         exception_handlers=dict.fromkeys((Refusal, HTTPException, ClientDisconnect), _refused),
