@@ -1,5 +1,7 @@
 """The roll panel throws what it shows, and nothing that was not chosen."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -77,3 +79,51 @@ def test_real_dice_count_for_the_usual_harm_too(evening, ann):
 def test_free_dice_and_their_modifier_need_no_keyboard(ann):
     ann.tap("Dice", "Add a d8", "Clear", "Add a d6", "Add a d6", "Add 1", *["Take 1 off"] * 3)
     expect(ann.panel.get_by_label("Tap dice, or type")).to_have_value("2d6 - 2")
+
+
+def test_real_dice_stay_with_their_stat_when_another_is_added(finals):
+    finals.tap("Presence", within=finals.sheet)
+    finals.unfold("real dice")
+    finals.fill("Real die 1", 19)
+    finals.fill("Real die 2", 4)
+    finals.choose("Dexterity")
+    boxes = finals.panel.locator(".real p")
+    expect(boxes.locator("small")).to_have_text(["Dexterity", "Presence"])
+    finals.tap("Roll")
+    expect(finals.panel.locator(".problem")).to_contain_text("missing")
+    for place in (1, 2, 3):
+        finals.fill(f"Real die {place}", place)
+    finals.tap("Roll")
+    expect(finals.newest).to_contain_text("highest 19 (Presence)")
+
+
+def test_real_dice_follow_a_change_of_stat_and_are_never_dropped_in_silence(finals):
+    finals.tap("Dexterity", within=finals.sheet)
+    finals.unfold("real dice")
+    for place, face in enumerate((7, 18, 3), 1):
+        finals.fill(f"Real die {place}", face)
+    finals.choose("Dexterity")
+    finals.choose("Presence")
+    expect(finals.panel.get_by_label("Dice left over")).to_have_value("3")
+    finals.tap("Roll")
+    expect(finals.panel.locator(".problem")).to_contain_text("3 were given")
+    finals.panel.get_by_label("Dice left over").fill("")
+    finals.tap("Roll")
+    expect(finals.newest).to_contain_text("highest 18")
+
+
+def test_the_panel_writes_a_check_for_a_post_as_the_terminal_reads_it(pool, served):
+    table = pool.home.current()
+    mia, odo = (sheet.id for sheet in table.view().sheets)
+    fields = {"who": mia, "stat": ["dexterity", "presence"], "trait": "Tinkering", "switch": "duress", "modifier": -2}
+    fields |= {"dial.dc": 10, "vs.who": odo, "vs.stat": "intelligence", "insert": 1}
+    words = re.search('data-insert="(.*?)"', served.panel(served.link(table), "check", **fields).text)[1]
+    assert words == "dexterity presence Tinkering duress -2 vs Odo intelligence"
+    assert pool(f"check mia {words}")["contest"]
+
+
+def test_a_call_that_has_gone_says_so_in_its_panel(evening, ann):
+    evening.cli("ask gero brains")
+    ann.tap("Roll for Gero Nimo")
+    evening.cli("withdraw")
+    expect(ann.panel).to_contain_text("answered or withdrawn")

@@ -16,7 +16,7 @@ from onepage.game.values import REMOVE, values_of
 from onepage.input.words import sheet_named
 from onepage.table import UnsavedTable
 from onepage.table.invention import SETTINGS, invent
-from onepage.text.refusals import Refusal
+from onepage.text.refusals import AgainstRules, Conflict, Malformed
 from onepage.web.visitor import Form, Visitor
 
 _PLAIN_STAT = "Skill"
@@ -28,12 +28,14 @@ def _values(form: Form, game: Game, kind: Kind) -> Values:
     for slot in kind.slots:
         if slot.bonus is None:
             rows = form.rows(f"trait.{slot.key}", f"bonus.{slot.key}")
+            if nameless := next((bonus for name, bonus in rows if bonus.strip() and not name.strip()), None):
+                raise Malformed("The bonus {bonus} needs the name of its {sort}.", bonus=nameless[:20], sort=slot.label)
             pairs += [(f"{slot.key}.{name.strip()}", bonus) for name, bonus in rows if name.strip()]
         else:
             pairs += [(slot.key, name.strip()) for name in form.all(f"trait.{slot.key}")]
     for name, value in form.rows("new-stat", "new-value"):
         if value.strip() and not name.strip():
-            raise Refusal(f"The number {value[:20]} needs a name.")
+            raise Malformed("The number {value} needs a name.", value=value[:20])
         if name.strip():
             pairs.append((name, value))
     return tuple(pairs)
@@ -55,7 +57,7 @@ def edit_of(form: Form, view: TableView) -> actions.Edit:
     try:
         was = msgspec.json.decode(form["was"], type=Values)
     except msgspec.DecodeError:
-        raise Refusal("That form is incomplete. Open it again.") from None
+        raise Malformed("That form is incomplete. Open it again.") from None
     now = tuple((key, value.replace("\r\n", "\n")) for key, value in _values(form, game, kind))
     changed = [pair for pair in now if pair not in was]
     fixed = {slot.key for slot in kind.slots if slot.bonus is not None}
@@ -69,7 +71,7 @@ def edit_of(form: Form, view: TableView) -> actions.Edit:
         elif key in blanks:
             changed.append((REMOVE.key, key) if kind.open and key in character.stats else (key, ""))
     if not changed:
-        raise Refusal("Nothing has been changed.")
+        raise Conflict("Nothing has been changed.")
     return actions.Edit(form["who"], tuple(changed), form.on("force"))
 
 
@@ -85,7 +87,7 @@ def extra_stat(kind: Kind) -> str:
 
 def extra_of(form: Form, game: Game) -> actions.Create:
     if (kind := extra_kind(game)) is None:
-        raise Refusal(f"Every sheet in {game.title} has a budget. Build one instead.")
+        raise AgainstRules("Every sheet in {game} has a budget. Build one instead.", game=game.title)
     values = ((form["stat"].strip() or extra_stat(kind), form["value"]),)
     return actions.Create(form["name"], values, kind.key, form.on("hidden"))
 

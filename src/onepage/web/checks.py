@@ -1,6 +1,6 @@
 """The form behind a roll, a call, an answer and an amendment, and its odds."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from msgspec import Struct
@@ -10,8 +10,10 @@ from onepage.engine import actions
 from onepage.engine.views import SheetView, TableView
 from onepage.game.check import Attempt
 from onepage.game.sheet import Listed
+from onepage.input.words import sheet_named
 from onepage.text import clean, names
-from onepage.text.refusals import Refusal, Unknown
+from onepage.text.refusals import Conflict, Refusal, Unknown
+from onepage.web.forms.real_dice import handfuls
 from onepage.web.markup import across
 from onepage.web.visitor import Form, Visitor
 
@@ -66,18 +68,40 @@ def check_panel(visitor: Visitor, form: Form) -> dict[str, Any]:
     view = table.view_as_rolled(entry, seat) if entry else table.view(seat)
     check = table.entry(entry, seat).action if entry and not form["who"] else check_of(form)
     if not isinstance(check, actions.Check):
-        raise Refusal("Only a check can be amended.")
+        raise Conflict("Only a check can be amended.")
     first = _side(view, check.first)
     against = check.against and _side(view, check.against, likely=first.attempt.stats)
     check = replace(check, first=first.attempt, against=against and against.attempt)
     context = {"view": view, "first": first, "against": against, "entry": entry, "BARE": BARE}
+    context["words"] = _typed(view, check) if form.on("insert") else ""
+    return context | _with_odds(form, lambda: _odds(visitor, check, form))
+
+
+def _typed(view: TableView, check: actions.Check) -> str:
+    """The check as it is typed in a post, whose speaker is the one who rolls."""
+    usual = {dial.key: dial.default for dial in view.game.dials}
+
+    def words(attempt: Attempt) -> list[str]:
+        dials = [f"{key} {value}" for key, value in attempt.dials.items() if value != usual.get(key)]
+        modifier = f"{attempt.modifier:+}" if attempt.modifier else ""
+        named = (*attempt.stats, *attempt.traits, attempt.condition, *attempt.switches)
+        return [*map(str, attempt.values), *named, *dials, modifier]
+
+    typed = words(check.first)
+    if against := check.against:
+        typed += ["vs", against.who and sheet_named(against.who, view).name, *words(against)]
+    # Square brackets would end the roll early, and count as spaces in a name.
+    return " ".join(" ".join(typed).replace("[", " ").replace("]", " ").split())
+
+
+def _with_odds(form: Form, find: Callable[[], dict[str, Any]]) -> dict[str, Any]:
+    """The odds, or why there are none, and the boxes for real dice."""
+    found: dict[str, Any] = {"chances": None, "party": (), "ladder": (), "problem": ""}
     try:
-        return context | _NO_ODDS | _odds(visitor, check, form)
+        found |= find()
     except Refusal as refusal:
-        return context | _NO_ODDS | {"problem": str(refusal)}
-
-
-_NO_ODDS: dict[str, Any] = {"chances": None, "party": (), "ladder": (), "problem": ""}
+        found["problem"] = str(refusal)
+    return found | {"handfuls": handfuls(found["chances"], form)}
 
 
 def _odds(visitor: Visitor, check: actions.Check, form: Form) -> dict[str, Any]:
@@ -106,7 +130,6 @@ def _side(view: TableView, attempt: Attempt, likely: Sequence[str] = ()) -> Side
         raise Unknown("The party is empty so far." if party else "That sheet is no longer in play.")
     cells = [cell for row in across(sheets[0].sheet) for cell in row if cell and cell.value is not None]
     stats = [(cell.box.key, cell.box.label, None if party else cell.value) for cell in cells]
-    traits = names.merged({trait.name: trait for trait in each.sheet.traits if trait.bonus} for each in sheets)
     conditions = [
         name for name, held in names.merged(each.character.conditions for each in sheets).items() if held.kind
     ]
@@ -114,7 +137,13 @@ def _side(view: TableView, attempt: Attempt, likely: Sequence[str] = ()) -> Side
     # Where stats combine, one that was chosen for the user would be rolled along with the one that they then tap.
     if not _is_whole(attempt) and (len(keys) == 1 or not game.combines_stats):
         attempt = replace(attempt, stats=tuple(key for key in (*likely, *keys) if key in keys)[:1])
-    return Side(attempt, stats, list(traits.values()), conditions)
+    return Side(attempt, stats, _traits(sheets), conditions)
+
+
+def _traits(sheets: Sequence[SheetView]) -> list[Listed]:
+    """Those that change a roll, each name once."""
+    own = ({trait.name: trait for trait in view.sheet.traits if trait.bonus} for view in sheets)
+    return list(names.merged(own).values())
 
 
 def _fitted(attempt: Attempt, sheets: Sequence[SheetView]) -> Attempt:
@@ -131,11 +160,8 @@ def answer_panel(visitor: Visitor, form: Form) -> dict[str, Any]:
     waiting = ((call, asked) for call in view.calls if call.id == answer.call for asked in call.waiting)
     call, asked = next((pair for pair in waiting if pair[1].sheet == answer.who), (None, None))
     if call is None or asked is None:
-        raise Unknown("That call is no longer waiting.")
+        return {"asked": None}
     named = asked.check.first.traits if asked.check else ()
-    traits = [trait for trait in _side(view, Attempt(asked.sheet)).traits if trait.name not in named]
+    traits = [trait for trait in _traits([sheet_named(asked.sheet, view)]) if trait.name not in named]
     context = {"view": view, "call": call, "asked": asked, "traits": traits, "named": named}
-    try:
-        return context | _NO_ODDS | {"chances": visitor.table.preview(answer, visitor.seat)}
-    except Refusal as refusal:
-        return context | _NO_ODDS | {"problem": str(refusal)}
+    return context | _with_odds(form, lambda: {"chances": visitor.table.preview(answer, visitor.seat)})

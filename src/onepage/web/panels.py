@@ -8,7 +8,8 @@ from onepage.engine.state import GM
 from onepage.input.words import sheet_named
 from onepage.present import histogram
 from onepage.table import JOIN, WATCH, linking
-from onepage.text.refusals import Refusal, Unknown
+from onepage.text import names
+from onepage.text.refusals import Conflict, Unknown
 from onepage.web import builder, checks
 from onepage.web.feed import log_page
 from onepage.web.markup import render
@@ -37,8 +38,16 @@ def _sheet(visitor: Visitor, form: Form) -> Context:
 def _meter(visitor: Visitor, form: Form) -> Context:
     context = _sheet(visitor, form)
     if not (meters := context["each"].sheet.meters):
-        raise Refusal("That sheet has nothing to harm or heal.")
+        raise Conflict("That sheet has nothing to harm or heal.")
     return context | {"meter": meters.get(form["meter"]) or next(iter(meters.values()))}
+
+
+def _condition(visitor: Visitor, form: Form) -> Context:
+    context = _sheet(visitor, form)
+    sheets = [sheet for sheet in context["view"].playing if sheet.in_party] if form["who"] == ALL else [context["each"]]
+    held = names.merged(sheet.character.conditions for sheet in sheets)
+    holders = {name: [sheet.name for sheet in sheets if names.exact(name, sheet.character.conditions.items())] for name in held}
+    return context | {"conditions": held, "holders": holders}
 
 
 def _advance(visitor: Visitor, form: Form) -> Context:
@@ -81,7 +90,7 @@ PANELS: dict[str, Callable[[Visitor, Form], Context]] = {
     "builder": builder.builder_panel,
     "new": _new,
     "meter": _meter,
-    "condition": _sheet,
+    "condition": _condition,
     "sheet": _sheet,
     "advance": _advance,
     "dice": _dice,
@@ -92,6 +101,7 @@ PANELS: dict[str, Callable[[Visitor, Form], Context]] = {
     "luck": lambda visitor, form: {"luck": visitor.table.luck(visitor.seat)},
     "seats": _seats,
     "link": _link,
+    "remove": lambda visitor, form: {"player": player(visitor.table_as_gm, form["holder"])},
     "discord": _discord,
     "earlier": _earlier,
 }

@@ -1,12 +1,15 @@
 """What happens around the log: starting tables, and giving out and taking back seats and links."""
 
 from collections.abc import Callable
+from hashlib import sha256
+
+from msgspec.structs import replace
 
 from onepage.engine import actions
 from onepage.engine.state import GM, WATCHER, Seat
 from onepage.input.words import sheet_named
 from onepage.table import JOIN, WATCH, Table, lessons
-from onepage.text.refusals import Refusal, Unknown
+from onepage.text.refusals import Malformed, Unknown
 from onepage.web.builder import create_of
 from onepage.web.visitor import Form, Reply, Visitor, path_of
 
@@ -14,10 +17,12 @@ from onepage.web.visitor import Form, Reply, Visitor, path_of
 def _once(visitor: Visitor, form: Form, make: Callable[[], str]) -> Reply:
     """Go to the link whose token `make` returns. A request that comes again goes to the same one."""
     home = visitor.site.home
-    made, key = home.key_values("arrivals", str), f"{visitor.token}/{form.request}"
+    # The other fields are part of the key, so that two people who send the same id never share a seat.
+    made, key = home.key_values("arrivals", str), f"{visitor.token}/{sha256(repr(form.pairs).encode()).hexdigest()}"
     with home.writing():
-        token = (form.request and made.get(key)) or make()
-        made.put(key, token)
+        token = made.get(key) or make()
+        if form.request:
+            made.put(key, token)
     return Reply(go=path_of(token))
 
 
@@ -44,16 +49,18 @@ def advance_lesson(visitor: Visitor, form: Form) -> Reply:
 def join(visitor: Visitor, form: Form) -> Reply:
     """A seat with a new sheet, or with the free one in `who`. A sheet that is refused leaves no seat behind."""
     table = visitor.table_to_join
+    warnings: list[str] = []
 
     def make() -> str:
         name = sheet_named(form["who"], table.view(WATCHER)).name if form["who"] else form["box.name"]
         if not name.strip():
-            raise Refusal("Give your character a name, or press Surprise me.")
+            raise Malformed("Give your character a name, or press Surprise me.")
         seat = table.add_player(form["player"].strip() or name)
-        table.do(actions.Hand(form["who"], seat.id) if form["who"] else create_of(form, table.game), seat)
+        action = actions.Hand(form["who"], seat.id) if form["who"] else create_of(form, table.game)
+        warnings.extend(table.do(action, seat).warnings)
         return table.token(seat.id)
 
-    return _once(visitor, form, make)
+    return replace(_once(visitor, form, make), say=" ".join(warnings))
 
 
 def add_seat(visitor: Visitor, form: Form) -> Reply:
@@ -79,8 +86,11 @@ def renew_link(visitor: Visitor, form: Form) -> Reply:
 def remove_player(visitor: Visitor, form: Form) -> Reply:
     table = visitor.table_as_gm
     seat = player(table, form["holder"])
-    table.remove_player(seat.id)
-    return Reply(f"{seat.name} has left the table. Their sheets are free to take.")
+    with visitor.site.home.writing():
+        table.remove_player(seat.id)
+        table.token(JOIN, renew=form.on("renew"))
+    renewed = " The join link is new." if form.on("renew") else ""
+    return Reply(f"{seat.name} has left the table. Their sheets are free to take.{renewed}")
 
 
 SEATING_ACTIONS: dict[str, Callable[[Visitor, Form], Reply]] = {

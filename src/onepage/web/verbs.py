@@ -4,22 +4,27 @@ from collections.abc import Callable
 
 from onepage.engine import actions
 from onepage.text import clean
-from onepage.text.refusals import Refusal
+from onepage.text.refusals import Conflict, Malformed
 from onepage.web import builder, checks
+from onepage.web.forms.real_dice import faces_of
 from onepage.web.visitor import Form, Reply, Visitor
 
 
 def _again(visitor: Visitor, form: Form) -> actions.Action:
     if (action := visitor.table.entry(form["entry"], visitor.seat).action) is None:
-        raise Refusal("That entry is not one that you can roll again.")
+        raise Conflict("That entry is not one that you can roll again.")
     return action
 
 
 def _adjust(form: Form) -> actions.Adjust:
     """The sign comes from the button that was pressed, since a phone's number pad has none."""
     amount = form["amount"].strip()
+    if not form["sign"]:
+        if not clean.is_signed(amount):
+            raise Malformed("Press the button that says which way it goes.")
+        return actions.Adjust(form["who"], form["meter"], amount)
     if not amount or clean.is_signed(amount):
-        raise Refusal("Give the amount with no sign, as in 3 or 2d6. The button says which way it goes.")
+        raise Malformed("Give the amount with no sign, as in 3 or 2d6. The button says which way it goes.")
     whole = f"({amount})" if any(sign in clean.plain_minus(amount) for sign in "+-") else amount
     return actions.Adjust(form["who"], form["meter"], form["sign"] + whole)
 
@@ -34,6 +39,14 @@ def _afflict(form: Form) -> actions.SetCondition:
     return actions.SetCondition(
         form["who"], form["name"], form["kind"], form["severity"], form["ticks"], form.on("end")
     )
+
+
+def _options(form: Form) -> actions.SetOptions:
+    """Only those that were changed in the form."""
+    changed = tuple(pair for pair in form.under("option.").pairs if pair not in form.under("was.").pairs)
+    if not changed:
+        raise Conflict("Nothing has been changed.")
+    return actions.SetOptions(changed)
 
 
 def _roll(form: Form) -> actions.Roll:
@@ -61,7 +74,7 @@ _FROM_THE_FORM: dict[str, Callable[[Form], actions.Action]] = {
     "reveal": lambda form: actions.Reveal(form["entry"] or None, form["who"]),
     "undo": lambda form: actions.Undo(form["entry"] or None),
     "redo": lambda form: actions.Redo(),
-    "option": lambda form: actions.SetOptions(tuple(form.under("option.").pairs)),
+    "option": _options,
 }
 _FROM_THE_TABLE_TOO: dict[str, Callable[[Visitor, Form], actions.Action]] = {
     "again": _again,
@@ -75,5 +88,4 @@ VERBS = (*_FROM_THE_FORM, *_FROM_THE_TABLE_TOO)
 
 def act(verb: str, visitor: Visitor, form: Form) -> Reply:
     action = _FROM_THE_FORM[verb](form) if verb in _FROM_THE_FORM else _FROM_THE_TABLE_TOO[verb](visitor, form)
-    dice = clean.faces(" ".join(form.all("dice"))) if form.all("dice") else None
-    return Reply.of(visitor.table.do(action, visitor.seat, dice=dice, request=form.request))
+    return Reply.of(visitor.table.do(action, visitor.seat, dice=faces_of(form), request=form.request))

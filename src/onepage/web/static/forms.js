@@ -2,7 +2,7 @@
 
 import { parsed } from "./morph.js";
 import { fieldsOf } from "./panel.js";
-import { drawn } from "./requests.js";
+import { base, drawn } from "./requests.js";
 import { announce, say } from "./voice.js";
 
 function write(input, value) {
@@ -83,9 +83,49 @@ export function noteChange(input) {
     }
   }
   input.form?.querySelector("[data-stale]")?.remove();
+  // The join page asks for one's own name beside the ready characters and in the builder.
+  if (input.name === "player") for (const twin of document.getElementsByName("player")) twin.value = input.value;
   wrap(input);
   countPoints();
+  keepDraft();
 }
+
+const joining = () => document.querySelector(".builder[data-do=join]");
+
+/** The whole form is kept, since rows that were added and a surprise change more than its values. */
+function keepDraft() {
+  const form = joining()?.cloneNode(true);
+  if (!form) return;
+  for (const box of form.querySelectorAll("input, textarea")) box.defaultValue = box.value;
+  for (const option of form.querySelectorAll("select option")) {
+    option.defaultSelected = option.value === joining().elements[option.parentElement.name].value;
+  }
+  form.removeAttribute("aria-busy");
+  withDrafts((drafts) => drafts.setItem(`join ${base}`, form.outerHTML));
+}
+
+/** A browser may refuse a page its storage. */
+function withDrafts(use) {
+  try {
+    return use(sessionStorage);
+  } catch {
+    return null;
+  }
+}
+
+function restoreDraft() {
+  const draft = withDrafts((drafts) => drafts.getItem(`join ${base}`));
+  const form = draft && parsed(draft).querySelector("form");
+  if (form?.dataset.rules === joining().dataset.rules) {
+    joining().replaceWith(form);
+    for (const twin of document.getElementsByName("player")) twin.value = form.elements.player.value;
+  }
+  addEventListener("pagehide", () => {
+    if (document.querySelector("[data-do=join][aria-busy]")) withDrafts((drafts) => drafts.removeItem(`join ${base}`));
+  });
+}
+
+if (joining()) restoreDraft();
 
 /** Fills a builder at random, keeping what was set by hand. */
 export async function surprise(button) {
@@ -102,7 +142,9 @@ export async function surprise(button) {
   const fresh = parsed(html).querySelector("form");
   const added = fields.getAll("new-stat").map((name) => `box.${name.trim().toLowerCase()}`);
   for (const input of fresh.elements) input.toggleAttribute("data-set", [...byHand, ...added].includes(input.name));
+  fresh.toggleAttribute("data-filled", true);
   form.replaceWith(fresh);
+  keepDraft();
   fresh.querySelector("[data-surprise]").focus();
   announce(`Filled in as ${fresh.elements["box.name"].value}.`);
   fitBuilders();

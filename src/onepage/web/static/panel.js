@@ -59,7 +59,8 @@ export async function redraw(more) {
 
 /** The table has changed, so the odds or the lists in the panel may have. */
 export function follow() {
-  if (current()?.hasAttribute("data-follows") && !dialog.hasAttribute("aria-busy")) redraw();
+  // A panel whose own action is on its way is about to close or be drawn again.
+  if (current()?.hasAttribute("data-follows") && !dialog.matches("[aria-busy], :has([aria-busy])")) redraw();
 }
 
 /** What unfolds at the foot of a panel would otherwise open out of sight. */
@@ -90,5 +91,6 @@ dialog.addEventListener("close", tidy);
 dialog.addEventListener("click", (event) => {
   // A slip beside the panel must not throw away what has been typed into it.
   const typed = [...dialog.querySelectorAll("input:not([type]), textarea")].some((box) => box.value !== box.defaultValue);
-  if (event.target === dialog && !typed) close();
+  const built = dialog.querySelector(".builder [data-set], .builder[data-filled]");
+  if (event.target === dialog && !typed && !built) close();
 });
