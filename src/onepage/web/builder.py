@@ -16,6 +16,7 @@ from onepage.game.values import REMOVE, values_of
 from onepage.input.words import sheet_named
 from onepage.table import UnsavedTable
 from onepage.table.invention import SETTINGS, invent
+from onepage.text import limits
 from onepage.text.refusals import AgainstRules, Conflict, Malformed
 from onepage.web.visitor import Form, Visitor
 
@@ -45,7 +46,8 @@ def create_of(form: Form, game: Game) -> actions.Create:
     kind = game.kind(form["kind"])
     values = _values(form, game, kind)
     blanks = {key for key, value in form.under("box.").pairs if not value.strip()}
-    dropped = [(REMOVE.key, box.key) for box in kind.boxes if kind.open and box.type == "stat" and box.key in blanks]
+    optional = [box.key for box in kind.boxes if kind.open and not kind.rolled and box.type == "stat"]
+    dropped = [(REMOVE.key, key) for key in optional if key in blanks]
     given = tuple(pair for pair in values if pair[0] != "name")
     return actions.Create(form["box.name"], (*given, *dropped), kind.key, form.on("hidden"), form.on("force"))
 
@@ -65,9 +67,9 @@ def edit_of(form: Form, view: TableView) -> actions.Edit:
     blanks = {key for key, value in form.under("box.").pairs if not value.strip()}
     for key, value in was:
         if key in fixed and (key, value) not in now:
-            changed.append((REMOVE.key, value))
+            changed.append((REMOVE.key, f"{key}.{value}"))
         elif key.startswith(rolled) and key not in dict(now):
-            changed.append((REMOVE.key, key.partition(".")[2]))
+            changed.append((REMOVE.key, key))
         elif key in blanks:
             changed.append((REMOVE.key, key) if kind.open and key in character.stats else (key, ""))
     if not changed:
@@ -116,8 +118,11 @@ def _evenly_spread(view: TableView, kind: Kind) -> Character:
     game = view.game
     blank = game.blank(kind, view.options)
     bought = [box.key for box in game.stats(blank) if box.bought]
-    share = (game.budget(blank) or 0) // max(len(bought), 1)
-    return replace(blank, stats=blank.stats | {key: max(share, blank.stats[key]) for key in bought})
+    if (budget := game.budget(blank)) is None or not bought:
+        return blank
+    low, high = kind.bounds or (0, limits.STAT)
+    share = min(max(budget // len(bought), low), high)
+    return replace(blank, stats=blank.stats | dict.fromkeys(bought, share))
 
 
 def _invented(view: TableView, form: Form) -> Character:

@@ -8,10 +8,12 @@ from msgspec.structs import replace
 
 from onepage.engine import actions
 from onepage.engine.views import SheetView, TableView
-from onepage.game.check import Attempt
+from onepage.game.attempts import trimmed
+from onepage.game.check import Attempt, NamedRoll
+from onepage.game.game import Game
 from onepage.game.sheet import Listed
 from onepage.input.words import sheet_named
-from onepage.text import clean, names
+from onepage.text import clean, limits, names
 from onepage.text.refusals import Conflict, Refusal, Unknown
 from onepage.web.forms.real_dice import handfuls
 from onepage.web.markup import across
@@ -19,15 +21,23 @@ from onepage.web.visitor import Form, Visitor
 
 BARE = "number"
 """In place of a sheet's id: the side is only a stat's value."""
+_CHOOSE, _CHOOSE_THEIRS = "Choose a stat to see the odds.", "Choose their stat to see the odds."
 
 
 class Side(Struct, frozen=True):
     """An attempt, and what its sheets could bring to it."""
 
     attempt: Attempt
-    stats: list[tuple[str, str, int | None]]
-    traits: list[Listed]
-    conditions: list[str]
+    roll: NamedRoll
+    stats: Sequence[tuple[str, str, int | None]] = ()
+    traits: Sequence[Listed] = ()
+    conditions: Sequence[str] = ()
+    columns: int = 3
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether enough has been chosen to roll."""
+        return bool(self.attempt.stats or self.attempt.values or self.attempt.condition or not self.roll.uses_stat)
 
 
 def attempt_of(form: Form) -> Attempt:
@@ -35,12 +45,13 @@ def attempt_of(form: Form) -> Attempt:
     return Attempt(
         "" if bare else form["who"],
         () if bare else form.all("stat"),
-        tuple(clean.number(value, "A stat") for value in form.all("value")) if bare else (),
+        tuple(clean.number(value, "A stat", low=-limits.STAT) for value in form.all("value")) if bare else (),
         () if bare else form.all("trait"),
         "" if bare else form["condition"],
         form.number("modifier", "A modifier"),
         form.all("switch"),
         {key: dials.number(key, "A difficulty") for key, value in dials.pairs if value.strip()},
+        form["roll"],
     )
 
 
@@ -70,11 +81,18 @@ def check_panel(visitor: Visitor, form: Form) -> dict[str, Any]:
     if not isinstance(check, actions.Check):
         raise Conflict("Only a check can be amended.")
     first = _side(view, check.first)
-    against = check.against and _side(view, check.against, likely=first.attempt.stats)
+    against = check.against and _side(view, _facing(check.against, first, form), likely=first.attempt.stats)
     check = replace(check, first=first.attempt, against=against and against.attempt)
     context = {"view": view, "first": first, "against": against, "entry": entry, "BARE": BARE}
     context["words"] = _typed(view, check) if form.on("insert") else ""
+    if not (first.is_whole and (against is None or against.is_whole)):
+        return context | _with_odds(form, lambda: {"problem": _CHOOSE_THEIRS if first.is_whole else _CHOOSE})
     return context | _with_odds(form, lambda: _odds(visitor, check, form))
+
+
+def _facing(against: Attempt, first: Side, form: Form) -> Attempt:
+    """An opponent who has just been chosen rolls the same way."""
+    return replace(against, roll=first.attempt.roll) if form["vs.who"] and not form["vs.roll"] else against
 
 
 def _typed(view: TableView, check: actions.Check) -> str:
@@ -84,7 +102,8 @@ def _typed(view: TableView, check: actions.Check) -> str:
     def words(attempt: Attempt) -> list[str]:
         dials = [f"{key} {value}" for key, value in attempt.dials.items() if value != usual.get(key)]
         modifier = f"{attempt.modifier:+}" if attempt.modifier else ""
-        named = (*attempt.stats, *attempt.traits, attempt.condition, *attempt.switches)
+        roll = "" if attempt.roll == view.game.roll().key else attempt.roll
+        named = (roll, *attempt.stats, *attempt.traits, attempt.condition, *attempt.switches)
         return [*map(str, attempt.values), *named, *dials, modifier]
 
     typed = words(check.first)
@@ -106,8 +125,6 @@ def _with_odds(form: Form, find: Callable[[], dict[str, Any]]) -> dict[str, Any]
 
 def _odds(visitor: Visitor, check: actions.Check, form: Form) -> dict[str, Any]:
     table, seat = visitor.table, visitor.seat
-    if not all(map(_is_whole, check.sides)):
-        return {"problem": f"Choose {'their' if _is_whole(check.first) else 'a'} stat to see the odds."}
     if form["entry"]:
         return {"chances": table.preview(actions.Amend(check.first, check.against, form["entry"]), seat)}
     if check.first.who == actions.ALL:
@@ -115,15 +132,10 @@ def _odds(visitor: Visitor, check: actions.Check, form: Form) -> dict[str, Any]:
     return {"chances": table.preview(check, seat), "ladder": table.ladder(check, seat) if form.on("ladder") else ()}
 
 
-def _is_whole(attempt: Attempt) -> bool:
-    return bool(attempt.stats or attempt.values or attempt.condition)
-
-
 def _side(view: TableView, attempt: Attempt, likely: Sequence[str] = ()) -> Side:
-    game = view.game
+    game, roll = view.game, view.game.roll(attempt.roll)
     if not attempt.who:
-        usual = game.bare_values[(len(game.bare_values) - 1) // 3]
-        return Side(replace(attempt, values=attempt.values or (usual,)), [], [], [])
+        return Side(trimmed(game, replace(attempt, values=attempt.values or (usual_value(game),))), roll)
     party = attempt.who == actions.ALL
     sheets = [each for each in view.playing if (each.in_party if party else each.id == attempt.who)]
     if not sheets:
@@ -135,9 +147,15 @@ def _side(view: TableView, attempt: Attempt, likely: Sequence[str] = ()) -> Side
     ]
     attempt, keys = _fitted(attempt, sheets), [key for key, _, _ in stats]
     # Where stats combine, one that was chosen for the user would be rolled along with the one that they then tap.
-    if not _is_whole(attempt) and (len(keys) == 1 or not game.combines_stats):
+    if not (attempt.stats or attempt.condition) and (len(keys) == 1 or not game.combines_stats):
         attempt = replace(attempt, stats=tuple(key for key in (*likely, *keys) if key in keys)[:1])
-    return Side(attempt, stats, _traits(sheets), conditions)
+    traits, columns = _traits(sheets) if roll.uses_traits else (), min(len(stats), 3 if len(stats) != 4 else 2)
+    return Side(trimmed(game, attempt), roll, stats if roll.uses_stat else (), traits, conditions, columns)
+
+
+def usual_value(game: Game) -> int:
+    """A stat to start an unknown opponent on."""
+    return game.bare_values[(len(game.bare_values) - 1) // 3]
 
 
 def _traits(sheets: Sequence[SheetView]) -> list[Listed]:

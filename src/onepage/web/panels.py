@@ -57,7 +57,7 @@ def _advance(visitor: Visitor, form: Form) -> Context:
 def _new(visitor: Visitor, form: Form) -> Context:
     game = visitor.table_as_gm.game
     kind = builder.extra_kind(game)
-    return {"game": game, "extra": kind, "stat": kind and builder.extra_stat(kind)}
+    return {"game": game, "extra": kind, "stat": kind and builder.extra_stat(kind), "value": max(checks.usual_value(game), 1)}
 
 
 def _dice(visitor: Visitor, form: Form) -> Context:

@@ -40,7 +40,7 @@ def handfuls(chances: Chances | None, form: Form) -> list[Handful]:
     typed: dict[str, list[str]] = {}
     for owner, text in form.rows("dice-for", "dice"):
         typed.setdefault(owner, []).extend(text.replace(",", " ").split() or [""])
-    if chances is None or not chances.dice:
+    if chances is None or not chances.dice or chances.open_ended:
         return [Handful("", (), tuple(face for faces in typed.values() for face in faces if face), boxed=False)]
     wanted: dict[str, tuple[int, ...]] = {}
     dice = zip_longest(chances.dice_for[: len(chances.dice)], chances.dice, fillvalue="")
