@@ -18,6 +18,7 @@ from onepage.table import UnsavedTable
 from onepage.table.invention import SETTINGS, invent
 from onepage.text import limits
 from onepage.text.refusals import AgainstRules, Conflict, Malformed
+from onepage.web.forms import door
 from onepage.web.visitor import Form, Visitor
 
 _PLAIN_STAT = "Skill"
@@ -106,6 +107,7 @@ def builder_panel(visitor: Visitor, form: Form) -> dict[str, Any]:
     return {
         "view": view,
         "who": who,
+        "closed": visitor.role == "join" and door.is_closed(visitor),
         "character": character,
         "sheet": lay_out(game, character),
         "was": values_of(game, character),

@@ -12,6 +12,7 @@ from onepage.text import names
 from onepage.text.refusals import Conflict, Unknown
 from onepage.web import builder, checks
 from onepage.web.feed import log_page
+from onepage.web.forms import door
 from onepage.web.markup import render
 from onepage.web.seating import player
 from onepage.web.visitor import Form, Visitor
@@ -67,7 +68,8 @@ def _dice(visitor: Visitor, form: Form) -> Context:
 
 def _seats(visitor: Visitor, form: Form) -> Context:
     table = visitor.table_as_gm
-    return {"view": table.view(), "link": visitor.site.link(table.token(JOIN)), "JOIN": JOIN, "WATCH": WATCH}
+    link = visitor.site.link(table.token(JOIN))
+    return {"view": table.view(), "link": link, "closed": door.is_closed(visitor), "JOIN": JOIN, "WATCH": WATCH}
 
 
 def _link(visitor: Visitor, form: Form) -> Context:

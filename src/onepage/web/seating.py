@@ -11,6 +11,7 @@ from onepage.input.words import sheet_named
 from onepage.table import JOIN, WATCH, Table, lessons
 from onepage.text.refusals import Malformed, Unknown
 from onepage.web.builder import create_of
+from onepage.web.forms import door
 from onepage.web.visitor import Form, Reply, Visitor, path_of
 
 
@@ -52,6 +53,7 @@ def join(visitor: Visitor, form: Form) -> Reply:
     warnings: list[str] = []
 
     def make() -> str:
+        door.require_open(visitor)
         name = sheet_named(form["who"], table.view(WATCHER)).name if form["who"] else form["box.name"]
         if not name.strip():
             raise Malformed("Give your character a name, or press Surprise me.")

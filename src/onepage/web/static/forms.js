@@ -127,6 +127,16 @@ function restoreDraft() {
 
 if (joining()) restoreDraft();
 
+/** Someone who has knocked has no seat, and so no socket. */
+async function awaitAnswer() {
+  const page = await fetch(location.href, { redirect: "manual" }).catch(() => null);
+  const answered = page?.type === "opaqueredirect" || page?.status === 404 || (page?.ok && !(await page.text()).includes("data-knocking"));
+  if (answered) location.reload();
+  else setTimeout(awaitAnswer, 1500);
+}
+
+if (document.querySelector("[data-knocking]")) awaitAnswer();
+
 /** Fills a builder at random, keeping what was set by hand. */
 export async function surprise(button) {
   const form = button.form;

@@ -1,0 +1,64 @@
+"""Only the GM's answer turns a knock into a seat."""
+
+from playwright.sync_api import expect
+
+from onepage.web.forms import door
+
+
+def knock(served, evening, **fields):
+    """The address of the page that waits."""
+    return served.url + served.do(evening.join, "knock", **fields).json()["go"]
+
+
+def waiting(served, link):
+    return [id for id, *_ in door.waiting(served.site.visitor(link.rpartition("/")[2]))]
+
+
+def test_a_player_on_a_new_phone_knocks_and_is_let_in_with_one_tap(evening, gm, person):
+    ann = person(evening.join)
+    ann.unfold("Played here before?")
+    ann.select("Your seat", "Ann")
+    ann.tap("Knock")
+    number = ann.page.locator("main b").last.inner_text()
+    expect(gm.page.locator("#knocks")).to_contain_text(f"number {number}")
+    gm.tap("Let in Ann")
+    ann.page.wait_for_url(evening.ann)
+    expect(gm.page.locator("#knocks .notice")).to_have_count(0)
+
+
+def test_behind_a_closed_door_a_newcomer_has_a_seat_only_when_let_in(evening, served):
+    assert served.do(evening.ann, "door", closed=1).status_code == 403
+    served.do(evening.gm, "door", closed=1)
+    assert served.do(evening.join, "join", **{"box.name": "Cy"}).status_code == 403
+    assert "box.name" not in served.http.get(evening.join).text
+    cy, di = knock(served, evening, name="Cy", request="1"), knock(served, evening, name="Di", request="1")
+    assert knock(served, evening, name="Cy", request="1") == cy
+    first, second = waiting(served, evening.gm)
+    assert waiting(served, evening.ann) == []
+    for link in (evening.ann, evening.join, evening.watch):
+        assert served.do(link, "answer-knock", knock=first, **{"in": 1}).status_code == 403
+    assert served.http.get(cy).status_code == 200
+    for _ in range(2):
+        served.do(evening.gm, "answer-knock", knock=first, **{"in": 1})
+    served.do(evening.gm, "answer-knock", knock=second)
+    seat = evening.table.players()[-1]
+    assert [each.name for each in evening.table.players()] == ["Ann", "Bo", "Cy"]
+    assert served.http.get(cy).headers["location"].endswith(evening.table.token(seat.id))
+    assert "not let in" in served.http.get(di).text
+    served.do(evening.gm, "door")
+    assert served.do(evening.join, "join", **{"box.name": "Ed"}).status_code == 200
+
+
+def test_a_new_link_shuts_out_whoever_was_let_in_by_mistake(evening, served):
+    page = knock(served, evening, seat=evening.seats[0].id)
+    served.do(evening.gm, "answer-knock", knock=waiting(served, evening.gm)[0], **{"in": 1})
+    served.do(evening.gm, "renew", holder=evening.seats[0].id)
+    assert served.http.get(page, follow_redirects=True).status_code == 404
+
+
+def test_knocks_are_bounded_and_a_new_join_link_clears_them(evening, served):
+    for _ in range(door.MOST_KNOCKS):
+        knock(served, evening, name="Cy")
+    assert served.do(evening.join, "knock", name="Cy").status_code == 400
+    served.do(evening.gm, "renew", holder="join")
+    assert waiting(served, evening.gm) == []
