@@ -82,19 +82,19 @@ def test_free_dice_and_their_modifier_need_no_keyboard(ann):
 
 
 def test_real_dice_stay_with_their_stat_when_another_is_added(finals):
-    finals.tap("Presence", within=finals.sheet)
+    finals.tap("Dexterity", within=finals.sheet)
     finals.unfold("real dice")
-    finals.fill("Real die 1", 19)
-    finals.fill("Real die 2", 4)
-    finals.choose("Dexterity")
+    for place, face in enumerate((19, 4, 5), 1):
+        finals.fill(f"Real die {place}", face)
+    finals.choose("Presence")
     boxes = finals.panel.locator(".real p")
-    expect(boxes.locator("small")).to_have_text(["Dexterity", "Presence"])
+    expect(boxes.locator("small")).to_have_text(["Presence", "Dexterity"])
     finals.tap("Roll")
     expect(finals.panel.locator(".problem")).to_contain_text("missing")
-    for place in (1, 2, 3):
+    for place in (1, 2):
         finals.fill(f"Real die {place}", place)
     finals.tap("Roll")
-    expect(finals.newest).to_contain_text("highest 19 (Presence)")
+    expect(finals.newest).to_contain_text("highest 19 (Dexterity)")
 
 
 def test_real_dice_follow_a_change_of_stat_and_are_never_dropped_in_silence(finals):

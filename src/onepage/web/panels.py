@@ -47,7 +47,9 @@ def _condition(visitor: Visitor, form: Form) -> Context:
     context = _sheet(visitor, form)
     sheets = [sheet for sheet in context["view"].playing if sheet.in_party] if form["who"] == ALL else [context["each"]]
     held = names.merged(sheet.character.conditions for sheet in sheets)
-    holders = {name: [sheet.name for sheet in sheets if names.exact(name, sheet.character.conditions.items())] for name in held}
+    holders = {
+        name: [sheet.name for sheet in sheets if names.exact(name, sheet.character.conditions.items())] for name in held
+    }
     return context | {"conditions": held, "holders": holders}
 
 
@@ -58,7 +60,12 @@ def _advance(visitor: Visitor, form: Form) -> Context:
 def _new(visitor: Visitor, form: Form) -> Context:
     game = visitor.table_as_gm.game
     kind = builder.extra_kind(game)
-    return {"game": game, "extra": kind, "stat": kind and builder.extra_stat(kind), "value": max(checks.usual_value(game), 1)}
+    return {
+        "game": game,
+        "extra": kind,
+        "stat": kind and builder.extra_stat(kind),
+        "value": max(checks.usual_value(game), 1),
+    }
 
 
 def _dice(visitor: Visitor, form: Form) -> Context:
