@@ -6,8 +6,8 @@ from hypothesis import settings
 from onepage.cli.app import run
 from onepage.cli.session import Session
 from onepage.games import GAMES
-from onepage.input.words import split
 from onepage.table import Home
+from onepage.verbs import words_of
 from tests.duel import Duel
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -42,7 +42,7 @@ class Terminal:
     def run(self, line):
         """The exit status, standard output and standard error."""
         self._capsys.readouterr()
-        status = run(split(line) if isinstance(line, str) else line, Session(self.home))
+        status = run(words_of(line) if isinstance(line, str) else line, Session(self.home))
         return status, *self._capsys.readouterr()
 
     def text(self, line):
@@ -56,6 +56,12 @@ class Terminal:
         assert status == 0, out
         assert out.count("\n") == 1
         return json.loads(out)
+
+    def code(self, line):
+        """The code of a command that must be refused."""
+        status, out, _ = self.run(f"{line} --json")
+        assert status == 2, out
+        return json.loads(out)["code"]
 
     def refusal(self, line):
         """The message of a command that must be refused and must change nothing."""

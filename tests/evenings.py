@@ -2,11 +2,8 @@
 
 from contextlib import suppress
 
-from onepage import Refusal
-from onepage.engine import actions
+from onepage import Refusal, verbs
 from onepage.engine.state import GM
-from onepage.input import verbs
-from onepage.input.words import split
 from onepage.present import fields
 
 NAMES = ("Ann", "Bo", "Cy")
@@ -71,16 +68,16 @@ def command(game, rng, last_entry=1):
 
 
 def do(table, line, seat=GM, *, dice=None, rng=None, **flags):
-    verb, *words = split(line)
+    verb, *words = verbs.words_of(line)
     flags["end"] = "--end" in words
-    view = table.view_as_rolled(flags.get("entry"), seat) if verb == "amend" else table.view(seat)
-    action = verbs.parse(verb, [word for word in words if word != "--end"], view, verbs.Flags(**flags))
+    action = table.read(verb, [word for word in words if word != "--end"], seat, **flags)
     return table.do(action, seat, dice=dice, rng=rng)
 
 
 def fitting(line, **flags):
     """Those of the flags that the line's verb takes."""
-    return {flag: value for flag, value in flags.items() if line.split()[0] in verbs.TAKEN_BY[flag]}
+    taken = [field.name for field in verbs.VERBS[line.split()[0]].flags]
+    return {flag: value for flag, value in flags.items() if flag in taken}
 
 
 def play(table, rng, steps):
@@ -90,7 +87,7 @@ def play(table, rng, steps):
             done = do(table, command(table.game.key, rng, table.head()), rng=rng)
             yield done
             if done.entry.offers and rng.random() < 0.5:
-                yield table.do(actions.Take(done.entry.id, done.entry.offers[0].index), rng=rng)
+                yield table.do(verbs.Take(done.entry.id, done.entry.offers[0].index), rng=rng)
 
 
 def standing(table, seat=GM):

@@ -7,12 +7,11 @@ from random import Random
 import msgspec
 import pytest
 
-from onepage import Refusal
-from onepage.engine import actions
+from onepage import Refusal, verbs
 from onepage.engine.state import GM, WATCHER
 from onepage.game.check import Attempt
-from onepage.input.completion import complete
 from onepage.text.refusals import Forbidden, Unknown
+from onepage.verbs import complete
 from tests.evenings import command, do, standing
 
 
@@ -80,7 +79,7 @@ def test_a_contest_with_a_hidden_sheet_shows_only_the_players_side(table, mia):
     do(table, "check lurker agility vs mia presence", dice=[1, 2, 3, 4, 5, 17, 6])
     entry = table.log(mia)[-1]
     assert entry.text.endswith("needs 11+: major success. Mia wins against a hidden opponent.")
-    assert [result.who for result in entry.telling.results] == ["Mia"]
+    assert [result.who for result in entry.results] == ["Mia"]
     assert "Lurker" not in repr(entry)
     assert [(each.who, each.fairness.count) for each in table.luck(mia)] == []
 
@@ -108,18 +107,18 @@ def test_a_secret_call_shows_its_player_neither_words_nor_odds(table, mia):
     assert (call.waiting[0].what, call.waiting[0].check, call.say) == ("in secret", None, "")
     assert table.view(WATCHER).calls == ()
     with pytest.raises(Forbidden):
-        table.preview(actions.Answer("mia"), mia)
-    assert table.do(actions.Answer("mia"), mia).entry is None
+        table.preview(verbs.Answer("mia"), mia)
+    assert table.do(verbs.Answer("mia"), mia).entry is None
 
 
 def test_against_a_hidden_opponent_a_player_gives_only_their_own_dice(table, mia):
     do(table, "ask mia presence vs lurker agility")
     assert table.view(mia).calls[0].waiting[0].what == "Presence vs a hidden opponent"
     with pytest.raises(Refusal, match=r"needs 2 dice \(2d20\)"):
-        table.do(actions.Answer("mia"), mia, dice=[1])
-    entry = table.do(actions.Answer("mia"), mia, dice=[1, 2]).entry
+        table.do(verbs.Answer("mia"), mia, dice=[1])
+    entry = table.do(verbs.Answer("mia"), mia, dice=[1, 2]).entry
     assert (entry.action, entry.can_amend, entry.can_undo) == (None, False, True)
-    table.do(actions.Undo(), mia)
+    table.do(verbs.Undo(), mia)
     assert len(table.view(mia).calls) == 1
 
 
@@ -127,7 +126,7 @@ def test_a_hidden_sheet_is_refused_like_one_that_does_not_exist(table, mia):
     hidden = table.view().sheets[0].id
     for who in ("Lurker", hidden):
         with pytest.raises(Unknown, match="no sheet called"):
-            table.preview(actions.Check(Attempt("mia", ("agility",)), Attempt(who, ("agility",))), mia)
+            table.preview(verbs.Check(Attempt("mia", ("agility",)), Attempt(who, ("agility",))), mia)
     with pytest.raises(Unknown, match="no entry"):
         table.entry(table.log()[0].id, mia)
 
@@ -182,13 +181,13 @@ def test_a_player_cannot_do_what_is_the_gms_or_anothers(table, mia, line, flags)
 def test_a_player_undoes_amends_and_redoes_only_their_own(table, mia):
     own = do(table, "check dexterity", mia).entry
     theirs = do(table, "check odo strength").entry
-    for action in (actions.Undo(theirs.id), actions.Amend(Attempt("mia", ("vitality",)), entry=theirs.id)):
+    for action in (verbs.Undo(theirs.id), verbs.Amend(Attempt("mia", ("vitality",)), entry=theirs.id)):
         with pytest.raises(Forbidden):
             table.do(action, mia)
     assert own.text in do(table, "undo", mia).text
     do(table, "undo")
     assert own.text in do(table, "redo", mia).text
-    assert do(table, "amend dexterity darts", mia).entry.telling.results[0].dice == own.telling.results[0].dice
+    assert do(table, "amend dexterity darts", mia).entry.results[0].dice == own.results[0].dice
 
 
 def test_a_player_may_amend_their_side_of_a_called_contest(table, mia):
@@ -219,19 +218,19 @@ def test_a_player_takes_a_free_sheet_but_not_anothers(table, mia):
 def test_an_offer_is_taken_once_and_only_by_its_player_or_the_gm(table, mia):
     entry = do(table, "check dexterity duress", mia, dice=[1, 2, 3]).entry
     with pytest.raises(Forbidden):
-        table.do(actions.Take(entry.id, 0), table.add_player("Pat"))
-    taken = table.do(actions.Take(entry.id, 0), mia)
+        table.do(verbs.Take(entry.id, 0), table.add_player("Pat"))
+    taken = table.do(verbs.Take(entry.id, 0), mia)
     assert (taken.sheets[0].sheet.meters["exertion"].value, taken.entry.about) == (2, entry.id)
     assert table.entry(entry.id, mia).offers == ()
     with pytest.raises(Refusal, match="already been applied"):
-        table.do(actions.Take(entry.id, 0))
-    table.do(actions.Undo(), mia)
+        table.do(verbs.Take(entry.id, 0))
+    table.do(verbs.Undo(), mia)
     assert len(table.entry(entry.id, mia).offers) == 1
 
 
 def test_taking_a_secret_rolls_offer_does_not_point_at_the_roll(table, mia):
     entry = do(table, "check mia dexterity duress", secret=True).entry
-    assert table.do(actions.Take(entry.id, 0)).entry.about == entry.id
+    assert table.do(verbs.Take(entry.id, 0)).entry.about == entry.id
     assert table.log(mia)[-1].about == ""
 
 
@@ -243,13 +242,13 @@ def test_a_player_may_leave_out_their_own_name(table, mia):
 
 def test_a_watcher_does_nothing(table):
     with pytest.raises(Forbidden):
-        table.do(actions.Note("hello"), WATCHER)
+        table.do(verbs.Note("hello"), WATCHER)
 
 
 def test_a_request_that_comes_twice_is_carried_out_once(table, mia):
-    first, second = (table.do(actions.Roll("100d20"), mia, request="tap") for _ in range(2))
+    first, second = (table.do(verbs.Roll("100d20"), mia, request="tap") for _ in range(2))
     assert (second.entry, second.repeated, first.repeated) == (first.entry, True, False)
-    assert not table.do(actions.Roll("d20"), request="tap").repeated
+    assert not table.do(verbs.Roll("d20"), request="tap").repeated
 
 
 def test_one_player_cannot_fill_the_table_with_sheets(table, mia):
@@ -269,4 +268,4 @@ def test_a_player_cannot_spend_a_point_and_keep_it(table, mia):
 def test_answering_a_secret_call_does_not_tell_that_it_was_under_duress(table, mia):
     do(table, "option exertion=auto")
     do(table, "ask mia presence duress", secret=True)
-    assert table.do(actions.Answer("mia"), mia).warnings == ()
+    assert table.do(verbs.Answer("mia"), mia).warnings == ()

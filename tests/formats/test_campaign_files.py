@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 
 import pytest
 
-from onepage.engine import actions
+from onepage import verbs
 from onepage.engine.state import GM, WATCHER
 from onepage.formats import export_campaign, export_story, import_campaign
 from onepage.present import fields
@@ -26,7 +26,7 @@ def evening(table, rng, steps):
         with suppress(Refusal):
             entry = do(table, line, seat, rng=rng, **fitting(line, secret=secret, hidden=secret)).entry
             if entry and entry.offers and rng.random() < 0.5:
-                table.do(actions.Take(entry.id, entry.offers[0].index), seat, rng=rng)
+                table.do(verbs.Take(entry.id, entry.offers[0].index), seat, rng=rng)
 
 
 @pytest.fixture
@@ -240,14 +240,14 @@ def use(table):
         assert export_story(table, seat) != export_story(table, seat, "html")
         table.luck(seat)
     for entry in table.log()[::-1][:12]:
-        again = [entry.action, actions.Take(entry.id, 0), actions.Reveal(entry.id)]
-        if isinstance(entry.action, actions.Check):
-            again.append(actions.Amend(entry.action.first, entry.action.against, entry.id))
-        for action in filter(None, [actions.Undo(entry.id), actions.Redo(), *again]):
+        again = [entry.action, verbs.Take(entry.id, 0), verbs.Reveal(entry.id)]
+        if isinstance(entry.action, verbs.Check):
+            again.append(verbs.Amend(entry.action.first, entry.action.against, entry.id))
+        for action in filter(None, [verbs.Undo(entry.id), verbs.Redo(), *again]):
             with suppress(Refusal):
                 table.do(action)
     for sheet in table.view().sheets:
-        for action in (actions.Answer(sheet.id), actions.Rest(sheet.id), actions.Award(sheet.id), actions.Tick()):
+        for action in (verbs.Answer(sheet.id), verbs.Rest(sheet.id), verbs.Award(sheet.id), verbs.Tick()):
             with suppress(Refusal):
                 table.do(action)
         with suppress(Refusal):
@@ -273,7 +273,7 @@ def test_a_mangled_file_is_refused_or_gives_a_table_that_works(home, table):
 def test_a_long_import_reports_progress_to_its_end(home, table):
     with home.writing():
         for _ in range(1100):
-            table.do(actions.Note("x"))
+            table.do(verbs.Note("x"))
     steps = []
     import_campaign(home, export_campaign(table), "c.json", lambda done, total: steps.append(done / total))
     assert len(steps) > 2
@@ -286,7 +286,7 @@ def test_a_table_is_unseen_until_it_is_built_and_others_write_meanwhile(home, ta
 
     def meanwhile(done, total):
         seen.append([each.name for each in other.tables()])
-        other.get(table.id).do(actions.Note("Still here"))
+        other.get(table.id).do(verbs.Note("Still here"))
 
     import_campaign(home, export_campaign(table), "c.json", meanwhile)
     assert seen == [["Alien Invasion"]]

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from onepage import verbs
 from onepage.bot.records import Link, Post, Records
-from onepage.engine import actions
 from onepage.engine.state import GM, WATCHER
 from onepage.formats import export_campaign, import_campaign, import_sheet
 from onepage.game.character import Character, Condition, Trait
@@ -71,10 +71,10 @@ def told(table):
             marks = [mark for mark in ("secret", "by_hand", "undone", "amended") if getattr(entry, mark)]
             rolls = [
                 ([die.value for die in each.dice], each.total, each.outcome and each.outcome.key)
-                for each in entry.telling.results
+                for each in entry.results
             ]
             offers = [each.offer.label for each in entry.offers]
-            parts = (entry.at, entry.by, entry.verb, entry.text, entry.telling.say, rolls, entry.telling.contest)
+            parts = (entry.at, entry.by, entry.verb, entry.text, entry.say, rolls, entry.contest)
             lines.append(" | ".join(str(part) for part in (seat.role, entry.number, *parts, offers, marks) if part))
     return "\n".join(lines) + "\n"
 
@@ -108,25 +108,25 @@ def test_owners_secrets_options_and_calls_are_kept(opened):
     assert states == [("Ann", False, False), (None, True, False), ("Ann", False, False), (None, False, True)]
     assert view.options["natural20"] == "fails"
     assert {luck.who for luck in table.luck()} == {"Ann"}
-    answer = table.do(actions.Answer("gero"), dice=[9, 1]).entry.telling
+    answer = table.do(verbs.Answer("gero"), dice=[9, 1]).entry.telling
     assert ([result.total for result in answer.results], answer.contest) == ([9, 6], "win")
 
 
 def test_an_old_check_can_be_amended(opened):
     table = opened("pool")
     first = table.entry(5).action.first
-    assert table.do(actions.Amend(first, entry=4)).entry.telling.results[0].total == 12
+    assert table.do(verbs.Amend(first, entry=4)).entry.results[0].total == 12
 
 
 @pytest.mark.parametrize("game", NAMES)
 def test_undo_goes_back_to_the_start_and_redo_to_the_end(opened, game):
     table, undone = opened(game), 0
     with suppress(Refusal):
-        while table.do(actions.Undo()):
+        while table.do(verbs.Undo()):
             undone += 1
     assert (table.view().sheets, table.view().options) == ((), table.game.default_options())
     for _ in range(undone):
-        table.do(actions.Redo())
+        table.do(verbs.Redo())
     assert [sheet.character for sheet in table.view().sheets] == SHEETS[game]
 
 
@@ -145,7 +145,7 @@ def test_the_database_keeps_its_links_and_its_chat(stored):
         ("join", ""),
         ("seat", "Ann"),
     ]
-    assert abc.do(actions.Note("A retry"), passes[3].seat, request="sample").repeated
+    assert abc.do(verbs.Note("A retry"), passes[3].seat, request="sample").repeated
     assert (records.links.get(pool.id), records.seat(pool, 12).name) == (Link(500, 11, 13), "Bo")
     assert records.posts(pool.id, pool.log()[-1].id) == {0: Post(500, 700, 1)}
 
@@ -154,7 +154,7 @@ def test_the_database_keeps_its_links_and_its_chat(stored):
 def test_a_sheet_file_is_whole_and_its_import_can_be_undone(home, game, sheet):
     table, file = home.new("Here", game), FILES / f"{sheet.name.split()[0].lower()}.toml"
     assert import_sheet(table, file.read_bytes(), file.name).sheets[0].character == sheet
-    table.do(actions.Undo())
+    table.do(verbs.Undo())
     assert table.view().sheets == ()
 
 

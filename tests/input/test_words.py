@@ -5,11 +5,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from onepage import Refusal
-from onepage.input import verbs
-from onepage.input.completion import complete
+from onepage import Refusal, verbs
 from onepage.input.words import quoted, split
 from onepage.text.names import fold
+from onepage.verbs import complete
 from tests.evenings import do
 
 
@@ -321,9 +320,7 @@ def test_a_players_own_name_is_not_short_for_a_trait(home):
     table = home.new("T", "pool")
     seat = table.add_player("Ann")
     do(table, "create Ann Lee disadvantage=Annoying", seat)
-    totals = [
-        do(table, f"check {who} agility", seat, dice=[9]).entry.telling.results[0].total for who in ("ann", "anno")
-    ]
+    totals = [do(table, f"check {who} agility", seat, dice=[9]).entry.results[0].total for who in ("ann", "anno")]
     assert totals == [9, 4]
 
 

@@ -11,8 +11,8 @@ from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
+from onepage import verbs
 from onepage.bot.records import Link, Records
-from onepage.engine import actions
 from onepage.formats import export_campaign
 from tests.bot.standin import TOKEN, StandIn
 from tests.store.processes import ONEPAGE, PATIENCE, Terminal, Writer, assert_whole, journal, onepage, until
@@ -106,7 +106,7 @@ def test_an_import_that_is_killed_leaves_no_part_of_a_table(abc, tmp_path):
     table = abc.home.current()
     with abc.home.writing():
         for _ in range(1500):
-            table.do(actions.Note("x" * 5000))
+            table.do(verbs.Note("x" * 5000))
     (tmp_path / "big.json").write_bytes(export_campaign(table))
     size = abc.home.path.stat().st_size
     with subprocess.Popen([*ONEPAGE, "import", tmp_path / "big.json"], stderr=subprocess.DEVNULL) as process:

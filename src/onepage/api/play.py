@@ -7,17 +7,17 @@ from fractions import Fraction
 from random import Random
 from typing import Any, Self
 
-from onepage.engine import actions
-from onepage.engine.state import GM, WATCHER
+from onepage import verbs
+from onepage.engine.audiences import GM, WATCHER, Seat
 from onepage.engine.views import SheetView
 from onepage.game import character as stored
 from onepage.game.check import Result as Side
-from onepage.input import verbs
+from onepage.game.game import Game
 from onepage.input.words import sheet_named, split
 from onepage.present import fields
 from onepage.table import Home, UnsavedTable, find_game
 from onepage.text import names
-from onepage.text.refusals import Refusal
+from onepage.text.refusals import Malformed
 
 Value = int | str | Iterable[str] | None
 
@@ -37,6 +37,7 @@ class Character:
     points: int
     details: Mapping[str, str]
     _stored: stored.Character = field(repr=False)
+    _game: Game = field(repr=False, compare=False)
 
 
 @dataclass(frozen=True)
@@ -56,57 +57,63 @@ class Result:
 class Check:
     """A check or contest before any die is thrown. Get one from `check` or `Table.check`."""
 
-    def __init__(self, loose: UnsavedTable, words: str) -> None:
-        self._loose, self._action = loose, verbs.check(_words(words), loose.view(), verbs.Flags())
+    def __init__(self, table: UnsavedTable, words: str) -> None:
+        self._table, self._action = table, verbs.Check.read(_words(words), table.view())
 
     def odds(self) -> dict[str, Fraction]:
         """The exact chance of every outcome or, in a contest, of win, lose, tie and neither."""
-        return {row.key: row.chance for row in self._loose.preview(self._action).rows}
+        return {row.key: row.chance for row in self._table.preview(self._action).rows}
 
     def chance(self) -> Fraction:
         """The exact chance to succeed or, in a contest, to win."""
-        return self._loose.preview(self._action).success
+        return self._table.preview(self._action).success
 
     def roll(self, *, dice: Sequence[int] | None = None, rng: Random | None = None) -> Result:
         """Roll with the real `dice` given, else `rng`, else the system's randomness. Nothing is stored."""
-        entry = self._loose.do(self._action, dice=dice, rng=rng).entry
+        entry = self._table.do(self._action, dice=dice, rng=rng).entry
         assert entry
-        first, *against = entry.telling.results
-        return _result(first, entry.text, entry.telling.contest, _result(against[0]) if against else None)
+        first, *against = entry.results
+        return _result(first, entry.text, entry.contest, _result(against[0]) if against else None)
 
 
 class Table:
     """A stored table, at which the caller is the GM. Get one from `open_table`."""
 
     def __init__(self, home: Home, name: str | None, game: str | None) -> None:
-        self._home, self._table = home, home.open(name, game)
+        self._home, self._table = home, home.open(name, None if game is None else find_game(game))
         self.name: str = self._table.name
         self.game: str = self._table.game.key
 
     def do(
-        self,
-        command: str,
-        *,
-        dice: Sequence[int] | None = None,
-        rng: Random | None = None,
-        secret: bool = False,
-        say: str = "",
-        kind: str = "",
-        hidden: bool = False,
-        force: bool = False,
-        end: bool = False,
-        back: bool = False,
-        times: int = 1,
-        entry: int | None = None,
+        self, command: str, *, dice: Sequence[int] | None = None, rng: Random | None = None, **flags: Any
     ) -> dict[str, Any]:
         """Run a command that writes in the log, and return what `--json` prints. Its flags are the keywords."""
-        word, *words = _words(command) or [""]
-        verb = names.find(word, [(verb, verb) for verb in verbs.VERBS], "command that writes in the log")
-        flags = verbs.Flags(secret, say, kind, hidden, force, end, back, times, entry)
-        view = self._table.view_as_rolled(entry) if verb == "amend" else self._table.view()
-        done = self._table.do(verbs.parse(verb, words, view, flags), dice=dice, rng=rng)
-        assert done.entry
-        return fields.of_done(done.entry, done.sheets, done.warnings)
+        word = next(iter(command.split(maxsplit=1)), "")
+        verb = names.find(word, list(verbs.commands().items()), "command that writes in the log")
+        # Prose is the rest of the line, exactly as it is written.
+        words = (command.split(maxsplit=len(verb.usage.split())) if verb.prose else _words(command))[1:]
+        repeated = [field.name for field in verb.flags if field.type == tuple[str, ...]]
+        for name in flags.keys() & repeated:
+            flags[name] = (flags[name],) if isinstance(flags[name], str) else tuple(flags[name] or ())
+        if flags.get("times") == 1:
+            del flags["times"]
+        return fields.of_done(self._table.do(self._table.read(verb.name, words, **flags), dice=dice, rng=rng))
+
+    def seat(self, name: str) -> str:
+        """Make a player's seat, or find it by its whole name. Returns their link from `/t/` on."""
+        with self._home.writing():
+            found = names.same(name, [(seat.name, seat) for seat in self._table.players()])
+            return f"/t/{self._table.token((found[0] if found else self._table.add_player(name)).id)}"
+
+    def search(self, words: str, *, seen_by: str | None = None) -> dict[str, Any]:
+        """All that holds the words, as `search --all --json` prints it."""
+        seat = self._seat(seen_by)
+        return fields.of_found(self._table.search(words, seat, limit=0, numbered=True), for_gm=seat.is_gm)
+
+    def cards(self, *, seen_by: str | None = None) -> list[dict[str, Any]]:
+        """The cards, as `cards --json` prints them."""
+        seat = self._seat(seen_by)
+        return [fields.of_card(card, for_gm=seat.is_gm) for card in self._table.view(seat).cards]
 
     def check(self, words: str) -> Check:
         """A check with the table's sheets and options as they are now. To have it logged, use `do`."""
@@ -114,15 +121,19 @@ class Table:
         return Check(UnsavedTable(view.game, [sheet.character for sheet in view.playing], view.options), words)
 
     def character(self, who: str) -> Character:
-        return _character(self.game, sheet_named(who, self._table.view()))
+        return _character(self._table.game, sheet_named(who, self._table.view()))
 
     def characters(self) -> list[Character]:
         """Every sheet in play, the party first, hidden ones too."""
-        return [_character(self.game, sheet) for sheet in self._table.view().playing]
+        return [_character(self._table.game, sheet) for sheet in self._table.view().playing]
 
-    def log(self, *, public: bool = False) -> list[dict[str, Any]]:
+    def log(self, *, public: bool = False, seen_by: str | None = None) -> list[dict[str, Any]]:
         """The entries as `log --json` prints them, oldest first."""
-        return [fields.of_entry(entry) for entry in self._table.log(WATCHER if public else GM, numbered=True)]
+        seat = WATCHER if public else self._seat(seen_by)
+        return [fields.of_entry(entry) for entry in self._table.log(seat, numbered=True)]
+
+    def _seat(self, player: str | None) -> Seat:
+        return GM if player is None else self._table.player(player)
 
     def close(self) -> None:
         self._home.close()
@@ -151,19 +162,19 @@ def character(
         for key, value in (values or {}).items()
         for each in (value if isinstance(value, Iterable) and not isinstance(value, str) else [value])
     )
-    loose = UnsavedTable(find_game(game), options=options)
-    done = loose.do(actions.Create(name, pairs, kind, force=force), dice=dice, rng=rng)
-    return _character(loose.game.key, done.sheets[0])
+    table = UnsavedTable(find_game(game), options=options)
+    done = table.do(verbs.Create(name, pairs, kind, force=force), dice=dice, rng=rng)
+    return _character(table.game, done.sheets[0])
 
 
 def check(
     words: str, *characters: Character, game: str | None = None, options: Mapping[str, int | str] | None = None
 ) -> Check:
     """The check that `words` describe among these characters. With bare numbers and no characters, name the `game`."""
-    games = {each.game for each in characters} | ({find_game(game).key} if game else set())
+    games = {rules.key: rules for rules in (*([find_game(game)] if game else ()), *(one._game for one in characters))}
     if len(games) != 1:
-        raise Refusal("A check is in one game: pass characters of the same game, or name it with game=.")
-    return Check(UnsavedTable(find_game(games.pop()), [each._stored for each in characters], options), words)
+        raise Malformed("A check is in one game: pass characters of the same game, or name it with game=.")
+    return Check(UnsavedTable(games.popitem()[1], [one._stored for one in characters], options), words)
 
 
 def open_table(
@@ -181,16 +192,21 @@ def open_table(
 def _words(line: str) -> list[str]:
     words = split(line)
     if flag := next((word for word in words if word.startswith("--") and word[2:3].isalpha()), None):
-        if flag[2:].partition("=")[0] in (*verbs.TAKEN_BY, "dice"):
-            raise Refusal(f"From Python, a flag such as {flag} is a keyword argument, not one of the words.")
-        raise Refusal(f"From Python there is no {flag}{': use the odds of a Check' * (flag == '--odds')}.")
+        options = {field.option for verb in verbs.VERBS.values() for field in verb.flags}
+        if flag[2:].partition("=")[0] in (*options, "dice"):
+            raise Malformed(
+                "From Python, a flag such as {flag} is a keyword argument, not one of the words.", flag=flag
+            )
+        if flag == "--odds":
+            raise Malformed("From Python there is no --odds: use the odds of a Check.")
+        raise Malformed("From Python there is no {flag}.", flag=flag)
     return words
 
 
-def _character(game: str, view: SheetView) -> Character:
+def _character(game: Game, view: SheetView) -> Character:
     shown = fields.of_sheet(view)
     wanted = Character.__annotations__.keys() & shown
-    return Character(game, **{key: shown[key] for key in wanted}, _stored=view.character)
+    return Character(game.key, **{key: shown[key] for key in wanted}, _stored=view.character, _game=game)
 
 
 def _result(side: Side, text: str = "", contest: str | None = None, against: Result | None = None) -> Result:

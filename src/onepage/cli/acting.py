@@ -1,18 +1,32 @@
-"""The path that every verb takes from words to an answer, and the options that several share."""
+"""A verb's command, made from its declaration, and the path that each takes from words to an answer."""
 
-from collections.abc import Sequence
+import sys
+from collections.abc import Callable, Sequence
+from functools import wraps
+from typing import Any, NamedTuple
 
 import click
 
-from onepage.cli import lines
+from onepage import verbs
+from onepage.cli import entries
+from onepage.cli.declaring import command, whole_number, words
 from onepage.cli.session import Session
-from onepage.engine.actions import Action
-from onepage.input import verbs
 from onepage.present import fields
 from onepage.table import Done, Table, UnsavedTable
-from onepage.text import clean
+from onepage.text import clean, limits
+from onepage.text.refusals import Malformed, PastLimit, Unavailable
+from onepage.verbs.declaration import Field
 
 Dice = list[int] | None
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+
+class Given(NamedTuple):
+    """What was typed for a verb. `flags` are by field name."""
+
+    words: Sequence[str]
+    flags: dict[str, Any]
+    dice: Dice
 
 
 def _faces(ctx: click.Context, _: click.Parameter, given: tuple[str, ...]) -> Dice:
@@ -22,18 +36,67 @@ def _faces(ctx: click.Context, _: click.Parameter, given: tuple[str, ...]) -> Di
 real_dice = click.option(
     "--dice", metavar="17,11", multiple=True, callback=_faces, help="Use real dice, in the order they are thrown."
 )
-secret = click.option("--secret", is_flag=True, help="Keep it from the players.")
-narration = click.option("--say", default="", metavar="TEXT", help="Add a line of narration.")
+_from_a_file = click.option("--file", metavar="FILE|-", help="Take the text from a file, or from standard input.")
 
 
-def act(session: Session, verb: str, words: Sequence[str], flags: verbs.Flags | None = None, dice: Dice = None) -> None:
+def _option(field: Field) -> Decorator:
+    assert field.flag
+    kinds: dict[object, dict[str, Any]] = {bool: {"is_flag": True}, str: {}, tuple[str, ...]: {"multiple": True}}
+    settings = kinds.get(field.type, {"callback": whole_number})
+    return click.option(f"--{field.option}", field.name, help=field.flag.help, metavar=field.flag.metavar, **settings)
+
+
+def verb_command(action: type[verbs.Action]) -> Callable[[Callable[..., Any]], click.Command]:
+    """Makes a verb's command of a function that takes the Session, what was Given, and any options of its own."""
+    verb = action.verb
+
+    def make(function: Callable[..., Any]) -> click.Command:
+        @wraps(function)
+        def call(session: Session, words: Sequence[str] = (), dice: Dice = None, **options: Any) -> None:
+            flags = {field.name: options.pop(field.name) for field in verb.flags}
+            if verb.prose and (file := options.pop("file")):
+                words = _with_file(session, verb, words, file)
+            function(session, Given(words, flags, dice), **options)
+
+        call.__doc__ = verb.help
+        required = not (verb.usage.startswith("[") or verb.prose)
+        decorators = [*[words(verb.usage, required=required)] * bool(verb.usage), *map(_option, verb.flags)]
+        decorated: Callable[..., Any] = call
+        for decorate in reversed([*decorators, *[_from_a_file] * verb.prose, *[real_dice] * verb.dice]):
+            decorated = decorate(decorated)
+        return command(verb.name, *verb.examples, prose=verb.prose)(decorated)
+
+    return make
+
+
+def plain_command(verb: verbs.Verb) -> click.Command:
+    return verb_command(verb.action)(lambda session, given: act(session, verb.name, given))
+
+
+def _with_file(session: Session, verb: verbs.Verb, words: Sequence[str], file: str) -> list[str]:
+    from onepage.formats.reading import as_utf8
+
+    if len(words) >= len(verb.usage.split()):
+        raise Malformed("Give the text as words or with --file, not both.")
+    if file == "-" and session.at_prompt:
+        raise Malformed("Inside play, standard input is the commands. Name a file.")
+    most = 8 * limits.LINE
+    try:
+        with sys.stdin.buffer if file == "-" else click.open_file(file, "rb") as source:
+            data = source.read(most + 1)
+    except OSError as error:
+        raise Unavailable("{file} cannot be read: {cause}.", file=file, cause=error.strerror) from error
+    if len(data) > most:
+        raise PastLimit("{file} is too long: a post may have {most:,} characters.", file=file, most=limits.POST)
+    return [*words, as_utf8(data, file).decode()]
+
+
+def act(session: Session, verb: str, given: Given) -> Done:
     table = session.table()
-    perform(session, table, verbs.parse(verb, words, table.view(), flags), dice)
+    return perform(session, table, table.read(verb, given.words, **given.flags), given.dice)
 
 
-def perform(session: Session, table: Table | UnsavedTable, action: Action, dice: Dice = None) -> Done:
+def perform(session: Session, table: Table | UnsavedTable, action: verbs.Action, dice: Dice = None) -> Done:
     done = table.do(action, dice=dice)
-    entry = done.entry
-    assert entry, "nothing is secret from the GM"
-    session.reply(lambda: fields.of_done(entry, done.sheets, done.warnings), lambda: lines.of_done(session, done))
+    session.reply(lambda: fields.of_done(done), lambda: entries.of_done(session, done))
     return done

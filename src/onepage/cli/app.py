@@ -8,57 +8,72 @@ from importlib import import_module
 
 import click
 
+from onepage import verbs
+from onepage.cli import acting
 from onepage.cli.declaring import shared_options
 from onepage.cli.session import Session
 from onepage.text import english, names
-from onepage.text.refusals import Refusal
+from onepage.text.refusals import Malformed, Refusal, Unknown
 
-# Each command's module is imported only when it runs, because a player waits for start-up on every roll.
 SECTIONS = {
     "Start": {"demo": "demo", "serve": "serve", "play": "play", "new": "tables", "tables": "tables", "use": "tables"},
-    "Sheets": dict.fromkeys(("create", "show", "edit", "retire", "hide", "hand"), "sheets"),
-    "Dice": dict.fromkeys(("check", "amend", "roll", "ask", "answer", "withdraw", "ladder", "luck"), "rolls"),
-    "Consequences": dict.fromkeys(("adjust", "rest", "condition", "tick", "award", "advance"), "meters"),
-    "The log": dict.fromkeys(("log", "note", "reveal", "undo", "redo"), "log"),
-    "The table": {"rules": "rules", "option": "tables", "backup": "backup", "restore": "backup"},
+    "Sheets": {"create": "sheets", "show": "sheets", "edit": "sheets"},
+    "Dice": dict.fromkeys(("check", "roll", "answer", "ladder", "luck"), "rolls") | {"forecast": "forecast"},
+    "Consequences": {"advance": "sheets"},
+    "The story": {"search": "log", "card": "cards", "cards": "cards", "adventures": "tables"},
+    "The log": {"log": "log"},
+    "The table": {"seats": "seats", "seat": "seats", "rules": "rules", "option": "options", "table": "tables"}
+    | {"games": "games", "game": "games", "backup": "backup", "restore": "backup"},
     "Elsewhere": {"print": "printing", "export": "files", "import": "files", "bot": "bot"},
-    "Help": dict.fromkeys(("help", "completion"), "help"),
+    "Help": {"help": "help", "completion": "help"},
 }
+"""The commands that are written by hand, each with its module, which is imported only when the command runs.
+
+Any other verb gets its command from its declaration.
+"""
 MODULES = {name: module for section in SECTIONS.values() for name, module in section.items()}
 _IN_DISCORD = {"odds": "roll --odds, or check --odds", "sheet": "show", "party": "show", "recap": "log"}
 _NEVER_RETURN = ("play", "serve", "bot")
 _AT_ONCE = frozenset(("--help", "--code", "--list-commands"))
 
 
+def command_names() -> list[str]:
+    return list(MODULES | verbs.commands())
+
+
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(MODULES)
+        return command_names()
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         name = cmd_name.lower()
         if name not in MODULES:
+            return acting.plain_command(verb) if (verb := verbs.commands().get(name)) else None
+        try:  # TEMPORARY
+            found = vars(import_module(f"onepage.cli.commands.{MODULES[name]}")).values()
+        except ModuleNotFoundError:
             return None
-        found = vars(import_module(f"onepage.cli.commands.{MODULES[name]}")).values()
-        return next(each for each in found if isinstance(each, click.Command) and each.name == name)
+        return next((made for made in found if isinstance(made, click.Command) and made.name == name), None)
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        if args[0].lower() not in MODULES and not ctx.resilient_parsing:
-            close = names.nearest(args[0], MODULES, cutoff=0.6)
+        if args[0].lower() not in command_names() and not ctx.resilient_parsing:
+            close = names.nearest(args[0], command_names(), cutoff=0.6)
             hint = f"Did you mean {close}?" if close else f"{ctx.obj.prefix}help lists them."
             if equal := _IN_DISCORD.get(args[0].lower()):
                 hint = f"Here that is {equal}."
-            raise Refusal(f"There is no command called {english.quote(args[0])}. {hint}")
+            raise Unknown("There is no command called {args}. {hint}", args=english.quote(args[0]), hint=hint)
         if args[0].lower() in _NEVER_RETURN and ctx.obj and ctx.obj.at_prompt and _AT_ONCE.isdisjoint(args):
-            raise Refusal(f"{args[0]} does not run inside play. Run it in a terminal of its own.")
+            raise Malformed("{args} does not run inside play. Run it in a terminal of its own.", args=args[0])
         return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, section in SECTIONS.items():
-            commands = [(name, self.get_command(ctx, name)) for name in section]
+            declared = (name for name, verb in verbs.commands().items() if verb.section == title)
+            commands = [(name, self.get_command(ctx, name)) for name in dict.fromkeys((*section, *declared))]
             with formatter.section(title):
-                formatter.write_dl([(name.ljust(10), each.get_short_help_str(64)) for name, each in commands if each])
+                formatter.write_dl([(name.ljust(10), made.get_short_help_str(64)) for name, made in commands if made])
 
 
 @click.group(
@@ -92,11 +107,17 @@ def run(args: Sequence[str], session: Session) -> int:
         args = ["--help"] if list(args) == ["-h"] else list(args)
         status = app.main(args, "onepage", obj=session, standalone_mode=False)
     except Refusal as refusal:
-        return session.refuse(str(refusal))
+        return session.refuse(refusal)
     except click.ClickException as error:
         command = error.ctx.command.name if isinstance(error, click.UsageError) and error.ctx else None
-        topic = f" {command}" if command in MODULES else ""
-        return session.refuse(f"{error.format_message()}\n{session.prefix}help{topic} shows what to type.")
+        topic = f" {command}" if command in command_names() else ""
+        return session.refuse(
+            Malformed(
+                "{problem}\n{help} shows what to type.",
+                problem=error.format_message(),
+                help=f"{session.prefix}help{topic}",
+            )
+        )
     except click.Abort:
         return 130
     return status if isinstance(status, int) else 0
@@ -105,7 +126,8 @@ def run(args: Sequence[str], session: Session) -> int:
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            # A file or a pipe gets UTF-8, since the locale's encoding may lack letters that are in the log.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     status = run(sys.argv[1:], Session())
     try:
         sys.stdout.flush()

@@ -7,8 +7,10 @@ from typing import Any
 import click
 from click.shell_completion import CompletionItem
 
+from onepage.cli.completing import offered, suggestions
 from onepage.cli.session import Session
-from onepage.text import clean, names
+from onepage.text import clean, english, names
+from onepage.text.refusals import Ambiguous, Malformed
 
 _LONG_OPTION = re.compile(r"(--|—|–)([^\W\d][\w-]+)(=.*)?", re.DOTALL)
 
@@ -38,10 +40,22 @@ def shared_options() -> list[click.Parameter]:
 
 
 def tables(ctx: click.Context, _: click.Parameter, typing: str) -> list[CompletionItem]:
-    from onepage.cli.commands.help import offered
-
     found = ctx.ensure_object(Session).home.tables()
     return offered(table.name for table in found if names.fold(table.name).startswith(names.fold(typing)))
+
+
+def whole_number(ctx: click.Context, option: click.Parameter, typed: str | None) -> int | None:
+    """The callback of an option that takes a number, as people type one."""
+    if typed is None or ctx.resilient_parsing:
+        return None
+    if not clean.is_number(digits := typed.lstrip("#")):
+        raise Malformed(
+            "{option} takes a whole number, not {typed}.", option=option.opts[0], typed=english.quote(typed)
+        )
+    return clean.number(digits, option.opts[0], 1, 10**12)
+
+
+seen_by = click.option("--seen-by", metavar="PLAYER", help="Exactly what that player sees.")
 
 
 def _dice_rejoined(args: Sequence[str]) -> list[str]:
@@ -56,6 +70,8 @@ def _dice_rejoined(args: Sequence[str]) -> list[str]:
 
 
 class _Command(click.Command):
+    prose = False
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """Words like -5 pass as words, so a misspelt option is caught here: it could turn a secret public."""
         known = {name: param for param in self.params for name in param.opts if name.startswith("--")}
@@ -64,6 +80,9 @@ class _Command(click.Command):
             match = None if is_value else _LONG_OPTION.fullmatch(word)
             name = f"--{match[2].lower()}" if match else f"-{word}"
             if match and name in known:
+                if self.prose and match[1] != "--":
+                    message = "{word} could be the option {name}. Write that, or put the whole text in double quotes."
+                    raise Ambiguous(message, word=english.quote(word), name=name)
                 args[place] = name + (match[3] or "")
             elif not ctx.resilient_parsing and not is_value and ((match and match[1] == "--") or name in known):
                 close = names.nearest(name, known, cutoff=0.6)
@@ -72,7 +91,7 @@ class _Command(click.Command):
         return super().parse_args(ctx, args)
 
 
-def command(name: str, *examples: str) -> Callable[[Callable[..., Any]], click.Command]:
+def command(name: str, *examples: str, prose: bool = False) -> Callable[[Callable[..., Any]], click.Command]:
     """Makes a subcommand of a function that takes the Session first. It gets --table, --json and --help."""
 
     def make(function: Callable[..., Any]) -> click.Command:
@@ -83,6 +102,7 @@ def command(name: str, *examples: str) -> Callable[[Callable[..., Any]], click.C
             context_settings={"ignore_unknown_options": True},
             add_help_option=False,
         )(click.pass_obj(function))
+        made.prose = prose
         made.params += shared_options()
         return made
 
@@ -93,8 +113,6 @@ def words(metavar: str, *, required: bool = True) -> Callable[[Callable[..., Any
     """A command's words, with shell completion."""
 
     def complete(ctx: click.Context, _: click.Parameter, typing: str) -> list[CompletionItem]:
-        from onepage.cli.commands.help import offered, suggestions
-
         typed_so_far: Sequence[str] = ctx.params.get("words") or ()
         return offered(suggestions(ctx.ensure_object(Session), ctx.command.name or "", typed_so_far, typing))
 

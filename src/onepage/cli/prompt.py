@@ -11,9 +11,10 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.formatted_text import FormattedText
 from prompt_toolkit.history import FileHistory, InMemoryHistory
 
-from onepage.cli import lines
-from onepage.cli.app import MODULES, app
-from onepage.cli.commands.help import suggestions, what_next
+from onepage.cli import entries
+from onepage.cli.app import app, command_names
+from onepage.cli.commands.help import what_next
+from onepage.cli.completing import suggestions
 from onepage.cli.session import Session
 from onepage.input.words import as_word, split
 from onepage.table import GAMES
@@ -39,7 +40,7 @@ class Words(Completer):
 
     def _options(self, words: list[str], typing: str) -> list[str]:
         if not words or words == ["help"]:
-            options = [*MODULES, "quit"]
+            options = [*command_names(), "quit"]
         elif typing.startswith("--"):
             command = app.get_command(click.Context(app), words[0])
             return [
@@ -49,6 +50,10 @@ class Words(Completer):
             options = list(GAMES)
         elif words[-1] == "--kind" and (table := self._session.maybe_table()):
             options = [kind.key for kind in table.game.kinds]
+        elif words[-1] in ("--to", "--seen-by") and (table := self._session.maybe_table()):
+            options = [seat.name for seat in table.players()]
+        elif words[-1] == "--as":
+            return suggestions(self._session, "show", [], typing)
         elif words == ["use"] or words[-1] == "--table":
             options = [table.name for table in self._session.home.tables()]
         else:
@@ -82,5 +87,5 @@ def typed_lines(session: Session) -> Iterator[str]:
         # A bare `undo` takes back the last entry, so the GM must know if that is someone else's.
         if table and (news := table.log(after=seen)):
             click.echo(session.style("Meanwhile:", dim=True))
-            click.echo("\n".join(text for entry in news for text in lines.of_entry(session, entry, in_log=True)))
+            click.echo("\n".join(text for entry in news for text in entries.of_entry(session, entry, in_log=True)))
         yield line.strip()

@@ -9,9 +9,10 @@ from typing import Any
 
 import click
 
+from onepage.engine.audiences import GM, Seat
 from onepage.table import GAMES, Home, Table
-from onepage.text import clean, english
-from onepage.text.refusals import Refusal
+from onepage.text import clean, english, names
+from onepage.text.refusals import Conflict, Refusal
 
 
 class Session:
@@ -47,10 +48,16 @@ class Session:
         if table := self.maybe_table():
             return table
         if tables := self.home.tables():
-            raise Refusal(
-                f"No table is current. Choose {english.listed(t.name for t in tables)}: {self.prefix}use NAME"
+            raise Conflict(
+                "No table is current. Choose {tables}: {prefix}use NAME",
+                tables=english.listed(t.name for t in tables),
+                prefix=self.prefix,
             )
-        raise Refusal(self.no_table_yet)
+        raise Conflict(self.no_table_yet)
+
+    def seat(self, player: str | None) -> Seat:
+        """The seat that --seen-by names, or else the GM's."""
+        return GM if player is None or names.fold(player) == GM.id else self.table().player(player)
 
     def use(self, table: Table) -> None:
         self.home.use(table)
@@ -63,9 +70,9 @@ class Session:
         elif text := "\n".join(lines()):
             click.echo(text, color=self.colour)
 
-    def refuse(self, message: str) -> int:
-        message = clean.harmless(message)
-        click.echo(json.dumps({"error": message}) if self.json else message, err=not self.json)
+    def refuse(self, refusal: Refusal) -> int:
+        message = clean.harmless(str(refusal))
+        click.echo(json.dumps({"error": message, "code": refusal.code}) if self.json else message, err=not self.json)
         return 2
 
     def style(self, text: str, **look: Any) -> str:

@@ -20,6 +20,9 @@ class Change(Struct, frozen=True, array_like=True):
     def backwards(self) -> "Change":
         return Change(self.subject, self.path, self.after, self.before)
 
+    def names(self, id: str) -> bool:
+        return id in self.subject or id in str(self.after)
+
     def overlaps(self, other: "Change") -> bool:
         return self.subject == other.subject and all(a == b for a, b in zip(self.path, other.path, strict=False))
 

@@ -1,37 +1,71 @@
 """The log. An entry records what came out, so that a later fix to a rule never rewrites history. All is format."""
 
-from collections.abc import Collection, Iterator
-from typing import Protocol
+from collections.abc import Callable, Collection, Iterator
+from functools import cache
+from typing import Any, Protocol, Union
 
+import msgspec
 from msgspec import Struct
 
-from onepage.engine.actions import Check, Ref, Roll
+from onepage.engine.audiences import EVERYONE, GM, Audience, in_any
 from onepage.engine.changes import Change
-from onepage.game.check import Contest, Offer, Result
+from onepage.engine.facts import Fact
+from onepage.game.check import Attempt, Offer
 
+Ref = int | str
+"""An entry's id or, for the GM, its number."""
 CHECKS = ("check", "answer", "amend")
 REVERSALS = ("undo", "redo")
+REPEATING = (*REVERSALS, "reveal")
+"""The verbs whose entries repeat the facts of the entry that they are about."""
 
 
-class Offered(Struct, frozen=True):
+class _Stored(Struct, frozen=True, kw_only=True, tag_field="verb", omit_defaults=True, forbid_unknown_fields=True):
+    secret: bool = False
+    to: tuple[str, ...] = ()
+    say: str = ""
+
+    @property
+    def audience(self) -> Audience:
+        return self.to if self.secret else EVERYONE
+
+
+class StoredCheck(_Stored, frozen=True, tag="check"):
+    """A check with its sheets named by id and every word settled, kept so that it can be answered or repeated."""
+
+    first: Attempt
+    against: Attempt | None = None
+
+    @property
+    def sides(self) -> tuple[Attempt, ...]:
+        return (self.first, self.against) if self.against else (self.first,)
+
+
+class StoredRoll(_Stored, frozen=True, tag="roll"):
+    expression: str
+    times: int = 1
+
+
+class Offered(Struct, frozen=True, omit_defaults=True):
     sheet: str
     offer: Offer
+    audience: Audience = EVERYONE
+    part: int = 0
+    undoes: int = 0
+    """If it offers to take back a consequence, the number of the entry that paid it."""
 
     @property
     def group(self) -> str:
-        return f"{self.sheet}/{self.offer.group}"
+        """Of the offers in one group, one can be taken."""
+        return f"{self.sheet}/{self.offer.group}{f'/{self.part}' if self.part else ''}"
 
 
-class Telling(Struct, frozen=True, omit_defaults=True):
-    """An entry as one audience is told it."""
+class Applied(Struct, frozen=True, array_like=True):
+    """An automatic consequence. An amount of 0 is one that an amendment found rested away."""
 
-    text: str
-    """All of it, but for `say`."""
-    results: tuple[Result, ...] = ()
-    contest: Contest | None = None
-    ending: str = ""
-    """What `text` has after its results: who won and why, and anything applied automatically."""
-    say: str = ""
+    sheet: str
+    meter: str
+    amount: int
 
 
 class Thrown(Struct, frozen=True, array_like=True):
@@ -40,9 +74,10 @@ class Thrown(Struct, frozen=True, array_like=True):
     sheet: str
     sides: int
     faces: tuple[int, ...]
+    fate: bool = False
 
 
-class Entry(Struct, frozen=True, omit_defaults=True):
+class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
     number: int
     """Counts every entry, secret ones too, so only the GM sees it."""
     id: str
@@ -50,21 +85,34 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     seat: str
     by: str
     verb: str
-    telling: Telling
-    secret: bool = False
-    public: Telling | None = None
-    """What players are told instead, where only a part is secret."""
+    facts: tuple[Fact, ...]
     changes: tuple[Change, ...] = ()
     sheets: tuple[str, ...] = ()
     offers: tuple[Offered, ...] = ()
-    action: Check | Roll | None = None
-    applied: tuple[tuple[str, str, int], ...] = ()
-    """The sheet, meter and amount of each automatic consequence. 0 is one that an amendment found rested away."""
+    action: StoredCheck | StoredRoll | None = None
+    applied: tuple[Applied, ...] = ()
     thrown: tuple[Thrown, ...] = ()
     by_hand: bool = False
     about: str = ""
-    """The id of the entry that this one undoes, redoes, amends, reveals, answers or follows from."""
-    about_a_secret: bool = False
+    """The id of the entry that this one undoes, redoes, amends, revises, reveals, hides, answers or follows from."""
+    about_audience: Audience = EVERYONE
+    """Who may know that."""
+    source: int = 0
+    """The number of the entry that it undoes or reveals or, for an amendment, of the roll that was first amended."""
+    awaits: tuple[str, ...] = ()
+    """The seats whose move it becomes."""
+    moved: tuple[str, ...] = ()
+    """The seats whose move it no longer is."""
+
+    @property
+    def audience(self) -> Audience:
+        """Who was told any of it when it was written."""
+        return in_any(fact.audience for fact in self.facts)
+
+    @property
+    def sources(self) -> list[int]:
+        """The numbers of the entries whose marks decide how this one is shown."""
+        return [number for number in (self.source, *(offered.undoes for offered in self.offers)) if number]
 
 
 class Mark(Struct, frozen=True):
@@ -73,24 +121,52 @@ class Mark(Struct, frozen=True):
     undone: int = 0
     amended: int = 0
     revealed: bool = False
+    shown: dict[str, bool] = {}
+    """The seats that it has been revealed to, one by one."""
+    hidden: bool = False
+    body: str = ""
+    """A post's wording since it was revised."""
     taken: dict[str, bool] = {}
+    """The groups of offers that have been paid. For a roll and all its amendments, the roll's mark has them."""
+
+
+UNMARKED = Mark()
 
 
 class Logged(Struct, frozen=True):
     entry: Entry
-    mark: Mark
+    mark: Mark = UNMARKED
+    marks: dict[int, Mark] = {}
+    """Those of `entry.sources`, by number."""
 
     @property
-    def public(self) -> Telling | None:
-        """What players have been told."""
-        if self.mark.revealed:
-            return self.entry.telling
-        return None if self.entry.secret else self.entry.public or self.entry.telling
+    def source(self) -> Mark:
+        return self.marks.get(self.entry.source, UNMARKED)
 
     @property
-    def open(self) -> bool:
-        """Whether players have been told all of it."""
-        return self.public is self.entry.telling
+    def audience(self) -> Audience:
+        """Who sees any of it now."""
+        told = EVERYONE if self.mark.revealed else self.entry.audience
+        if self.mark.hidden:
+            told = tuple(seat for seat in [self.entry.seat] if seat != GM.id and (told is None or seat in told))
+        return in_any((told, tuple(self.mark.shown)))
+
+    @property
+    def standing(self) -> bool:
+        return not (self.mark.undone or self.mark.amended)
+
+    def paid(self, offered: Offered) -> bool:
+        if offered.undoes:
+            return bool(self.marks.get(offered.undoes, UNMARKED).undone)
+        return offered.group in self.mark.taken or offered.group in self.source.taken
+
+
+class Later(Struct, frozen=True):
+    """What an entry changed."""
+
+    number: int
+    verb: str
+    changes: tuple[Change, ...]
 
 
 class History(Protocol):
@@ -98,11 +174,27 @@ class History(Protocol):
 
     def entry(self, ref: Ref) -> Logged | None: ...
 
-    def last_standing(self, seat: str | None, verbs: Collection[str] | None = None) -> Logged | None:
-        """The newest entry of that seat, or any, that is no undo or redo and is not undone."""
+    def latest(self, seat: str | None, verbs: Collection[str] = (), *, undone: bool = False) -> Iterator[Logged]:
+        """The entries of that seat, or of any, newest first. With no verbs, all but undo and redo."""
 
     def last_undone(self, seat: str | None) -> Logged | None:
         """The entry that that seat, or any, most recently took back, and that is still undone."""
 
-    def standing_after(self, number: int) -> Iterator[Entry]:
-        """Later entries that changed something, are no undo or redo and are not undone. Newest first."""
+    def about(self, id: str) -> list[Logged]:
+        """The entries that are about that one, oldest first."""
+
+    def changes_after(self, number: int, subjects: Collection[str]) -> Iterator[Later]:
+        """Later entries that stand, are no undo or redo, and may change or name those subjects. Newest first."""
+
+
+def entry_reader(*, strict: bool = True) -> Callable[[bytes | str], Entry]:
+    """A function that decodes an entry from JSON, knowing every fact that has been declared so far."""
+    return _reader(tuple(Fact.__subclasses__()), strict)
+
+
+@cache
+def _reader(facts: tuple[type, ...], strict: bool) -> Callable[[bytes | str], Entry]:
+    any_fact: Any = Union[facts]  # noqa: UP007 - the members are only known now
+    typed = msgspec.defstruct("Entry", [("facts", tuple[any_fact, ...])], bases=(Entry,), kw_only=True)
+    decode = msgspec.json.Decoder(typed, strict=strict).decode
+    return lambda text: Entry(**msgspec.structs.asdict(decode(text)))

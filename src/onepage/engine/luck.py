@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from onepage.dice.fairness import Fairness, judge
 from onepage.engine.entries import Logged
+from onepage.engine.secrecy import throws_seen
 from onepage.engine.state import Seat, State
-from onepage.engine.views import throws_seen
 
 
 class Luck(Struct, frozen=True):
@@ -19,10 +19,15 @@ class Luck(Struct, frozen=True):
 def luck(history: Iterable[Logged], state: State, seat: Seat) -> list[Luck]:
     """One report for each player, or for each sheet of the party that has none. Other dice are their roller's."""
     faces: defaultdict[str, defaultdict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
+    fate: defaultdict[str, list[int]] = defaultdict(list)
     for logged in history:
         for thrown in throws_seen(logged, state, seat):
-            record, who = state.sheets.get(thrown.sheet), logged.entry.by
+            record, who = (
+                state.sheets.get(thrown.sheet),
+                state.players.get(logged.entry.seat, Seat("", logged.entry.by)).name,
+            )
             if record and (seat.is_gm or not record.hidden) and record.character.kind == state.game.kinds[0].key:
                 who = state.players[record.owner].name if record.owner in state.players else record.character.name
-            faces[who][thrown.sides] += thrown.faces
-    return [Luck(who, judge(throws, players=len(faces))) for who, throws in faces.items()]
+            own = faces[who]
+            (fate[who] if thrown.fate else own[thrown.sides]).extend(thrown.faces)
+    return [Luck(who, judge(throws, players=len(faces), fate=fate[who])) for who, throws in faces.items()]

@@ -1,34 +1,25 @@
-"""A table as it stands now: its options, sheets and waiting calls, each a stored document with a subject."""
+"""A table as it stands now: its game, options, sheets, cards and waiting calls, each a document with a subject."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any, Literal
+from collections.abc import Iterable, Iterator, Mapping
+from copy import copy
+from typing import Any
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from onepage.engine.actions import Check
+from onepage import games
+from onepage.cards.picture import Picture
+from onepage.engine.audiences import GM, GM_ONLY, WATCHER, Audience, Seat
 from onepage.engine.changes import Change, differences, written
+from onepage.engine.entries import StoredCheck
 from onepage.game.character import Character
 from onepage.game.check import Attempt
 from onepage.game.game import Game
 
-OPTIONS, SHEET, CALL, MARK = "options", "sheet/", "call/", "entry/"
+__all__ = ["GM", "WATCHER", "Card", "Record", "Seat", "State", "Waiting"]
 
-
-class Seat(Struct, frozen=True):
-    id: str
-    name: str
-    role: Literal["gm", "player", "watcher"] = "player"
-
-    @property
-    def is_gm(self) -> bool:
-        return self.role == "gm"
-
-
-GM = Seat("gm", "GM", "gm")
-WATCHER = Seat("watcher", "", "watcher")
-"""Sees what is public, and does nothing."""
+GAME, OPTIONS, SHEET, CARD, CALL, MARK = "game", "options", "sheet/", "card/", "call/", "entry/"
 
 
 class Record(Struct, frozen=True):
@@ -39,44 +30,86 @@ class Record(Struct, frozen=True):
     retired: bool = False
     owner: str = ""
     """A seat's id."""
+    masked: bool = False
+    """Players see only its name and picture."""
+    group: str = ""
+    gm_notes: str = ""
+    picture: Picture | None = None
+
+    @property
+    def secret(self) -> bool:
+        """Whether its numbers are kept from players."""
+        return self.hidden or self.masked
+
+
+class Card(Struct, frozen=True):
+    title: str
+    text: str = ""
+    gm: str = ""
+    """Notes for the GM alone."""
+    picture: Picture | None = None
+    clock: int = 0
+    """How many segments its clock has, or 0 for no clock."""
+    filled: int = 0
+    audience: Audience = GM_ONLY
+    author: str = ""
+    """A player's seat, or nothing for the GM."""
+    open: bool = False
+    """Whether all who see it may change it."""
+    scene: bool = False
+    place: float = 0.0
 
 
 class Waiting(Struct, frozen=True):
-    """One sheet's part of a call. Its check names sheets by id."""
+    """One sheet's part of a call."""
 
     call: str
     number: int
-    check: Check
+    check: StoredCheck
+
+
+DOCUMENTS: dict[str, Any] = {GAME: str, OPTIONS: dict[str, str], SHEET: Record, CARD: Card, CALL: Waiting}
+"""The type of each document, by the start of its subject."""
+
+
+def split_subject(subject: str) -> tuple[str, str]:
+    """The start of a subject, and the key that follows it."""
+    start, slash, key = subject.partition("/")
+    return start + slash, key
 
 
 class State:
-    def __init__(self, game: Game, documents: Mapping[str, Any], players: Mapping[str, Seat]) -> None:
-        self.game, self.players = game, players
+    def __init__(self, game: Game, documents: Mapping[str, Any], players: Mapping[str, Seat], name: str = "") -> None:
+        self.name, self.players = name, players
+        self.game = self._first_game = game
+        self.source = ""
+        """The game's file, once the table has changed its game."""
         self.chosen: dict[str, str] = {}
         self.sheets: dict[str, Record] = {}
+        self.cards: dict[str, Card] = {}
         self.calls: dict[str, Waiting] = {}
-        for subject, document in documents.items():
-            self._load(subject, document)
+        self.views: dict[object, Any] = {}
+        """Views that have been worked out from it. A state is copied before it is changed, and the copy has none."""
+        self._store(documents)
 
     @property
     def options(self) -> dict[str, str]:
         return self.game.default_options() | self.chosen
 
+    def set_game(self, source: str) -> None:
+        self.source, self.game = source, games.load_game(source) if source else self._first_game
+
     def in_party(self, record: Record) -> bool:
         return not record.retired and record.character.kind == self.game.kinds[0].key
 
-    def open_calls(self) -> list[tuple[str, Waiting]]:
-        """Oldest first, as they can be rolled now."""
-        calls = []
-        for subject, waiting in sorted(self.calls.items(), key=lambda item: item[1].number):
-            sides = [side for each in waiting.check.sides if (side := self._still(each))]
-            if len(sides) == len(waiting.check.sides):
-                check = replace(waiting.check, first=sides[0], against=sides[1] if sides[1:] else None)
-                calls.append((subject, replace(waiting, check=check)))
-        return calls
+    def as_it_stands(self, check: StoredCheck) -> StoredCheck | None:
+        """The check, less any trait or condition that its sheets have lost. None if a sheet or its stat has gone."""
+        sides = [side for attempt in check.sides if (side := self._still(attempt))]
+        if len(sides) < len(check.sides):
+            return None
+        return replace(check, first=sides[0], against=sides[1] if sides[1:] else None)
 
     def _still(self, side: Attempt) -> Attempt | None:
-        """The side, less any trait or condition that its sheet has lost. None if the sheet or its stat has gone."""
         if not side.who:
             return side
         record = self.sheets.get(side.who)
@@ -87,39 +120,66 @@ class State:
         resisted = condition and dict(self.game.resists).get(condition.kind) in side.stats
         return replace(side, traits=traits, condition=side.condition if resisted else "")
 
+    def waiting(self) -> list[tuple[str, Waiting]]:
+        """Every call with its key, oldest first."""
+        return sorted(self.calls.items(), key=lambda item: item[1].number)
+
     def copy(self) -> "State":
-        copy = State(self.game, {}, self.players)
-        copy.chosen, copy.sheets, copy.calls = dict(self.chosen), dict(self.sheets), dict(self.calls)
-        return copy
+        new = copy(self)
+        new.chosen, new.views = dict(self.chosen), {}
+        new.sheets, new.cards, new.calls = dict(self.sheets), dict(self.cards), dict(self.calls)
+        return new
 
     def document(self, subject: str) -> Any:
-        if subject == OPTIONS:
-            return _plain(self.chosen)
-        return _plain((self.sheets if subject.startswith(SHEET) else self.calls).get(subject.partition("/")[2]))
+        start, key = split_subject(subject)
+        return _plain(self._collections()[start].get(key))
 
-    def apply(self, change: Change) -> None:
-        self._load(change.subject, written(self.document(change.subject), change.path, change.after))
+    def as_stored(self, subject: str, document: Any) -> Any:
+        """A whole document as `document` would give it back, with the fields that have been added since."""
+        return _plain(self._read(subject, document))
+
+    def apply(self, changes: Iterable[Change]) -> None:
+        documents: dict[str, Any] = {}
+        for change in changes:
+            before = documents[change.subject] if change.subject in documents else self.document(change.subject)
+            documents[change.subject] = written(before, change.path, change.after)
+        self._store(documents)
 
     def changes_since(self, earlier: "State") -> Iterator[Change]:
-        before, after = earlier._records(), self._records()
-        for subject in before | after:
-            if before.get(subject) != after.get(subject):
-                yield from differences(subject, _plain(before.get(subject)), _plain(after.get(subject)))
+        for (start, before), after in zip(earlier._collections().items(), self._collections().values(), strict=True):
+            for key in before | after if before != after else ():
+                if before.get(key) != after.get(key):
+                    yield from differences(start + key, _plain(before.get(key)), _plain(after.get(key)))
 
-    def _records(self) -> dict[str, object]:
-        sheets: dict[str, object] = {SHEET + key: record for key, record in self.sheets.items()}
-        return {OPTIONS: self.chosen} | sheets | {CALL + key: call for key, call in self.calls.items()}
+    def _collections(self) -> dict[str, dict[str, Any]]:
+        alone: dict[str, dict[str, Any]] = {GAME: {"": self.source or None}, OPTIONS: {"": self.chosen}}
+        return alone | {SHEET: self.sheets, CARD: self.cards, CALL: self.calls}
 
-    def _load(self, subject: str, document: Any) -> None:
-        key = subject.partition("/")[2]
-        if subject == OPTIONS:
-            self.chosen = msgspec.convert(document or {}, dict[str, str])
-        elif document is None:
-            (self.sheets if subject.startswith(SHEET) else self.calls).pop(key, None)
-        elif subject.startswith(SHEET):
-            self.sheets[key] = msgspec.convert(document, Record)
-        else:
-            self.calls[key] = msgspec.convert(document, Waiting)
+    def _store(self, documents: Mapping[str, Any]) -> None:
+        if GAME in documents:
+            self.set_game(self._read(GAME, documents[GAME]) or "")
+        collections = self._collections()
+        for subject, document in documents.items():
+            start, key = split_subject(subject)
+            if subject == OPTIONS:
+                self.chosen = self._read(subject, document) or {}
+            elif start not in collections:
+                raise msgspec.ValidationError(f"Unknown subject {subject!r}")
+            elif document is None:
+                collections[start].pop(key, None)
+            else:
+                collections[start][key] = self._read(subject, document)
+
+    def _read(self, subject: str, document: Any) -> Any:
+        record = None if document is None else msgspec.convert(document, DOCUMENTS[split_subject(subject)[0]])
+        if isinstance(record, Record) and self._lacks_a_stat(record.character):
+            return replace(record, character=self.game.fit(record.character)[0])
+        return record
+
+    def _lacks_a_stat(self, character: Character) -> bool:
+        """Whether its game has gained a stat since the sheet was stored."""
+        closed = (kind for kind in self.game.kinds if kind.key == character.kind and not kind.open)
+        return any(box.type == "stat" and box.key not in character.stats for kind in closed for box in kind.boxes)
 
 
 def _plain(record: object) -> Any:

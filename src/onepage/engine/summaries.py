@@ -1,6 +1,6 @@
-"""A sheet, or a change to one, in a line for the log."""
+"""A sheet, or a change to one, in a few words for the log."""
 
-from collections.abc import Iterator
+from msgspec import Struct
 
 from onepage.game.character import Character
 from onepage.game.game import Game
@@ -8,29 +8,52 @@ from onepage.game.sheet import lay_out
 from onepage.text import english
 
 
-def summary(game: Game, character: Character) -> str:
-    sheet = lay_out(game, character)
-    stats = [f"{box.label} {sheet.stats[box.key]}" for box in game.stats(character) if character.stats[box.key]]
+class Outline(Struct, frozen=True, array_like=True):
+    """A sheet's kind, and its stats, traits and money, each with its number."""
+
+    kind: str
+    parts: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        kind = f"{'an' if self.kind[:1] in 'AEIOU' or self.kind == 'NPC' else 'a'} {self.kind}"
+        return f"{kind}: {english.listed(self.parts, 'and', most=20)}" if self.parts else kind
+
+
+class Difference(Struct, frozen=True, array_like=True):
+    """One thing on a sheet that was changed. None is for what was not there."""
+
+    label: str
+    before: str | None
+    after: str | None
+
+    def __str__(self) -> str:
+        if self.after is None:
+            return f"{self.label} removed"
+        return (
+            f"{self.label} {self.after}".strip()
+            if self.before is None
+            else f"{self.label} {self.before} → {self.after}"
+        )
+
+
+def outline(game: Game, character: Character) -> Outline:
+    sheet, readings = lay_out(game, character), _readings(game, character)
+    stats = [f"{box.label} {readings[box.label]}" for box in game.stats(character) if character.stats[box.key]]
     money = [f"{meter.label} {meter.text}" for meter in sheet.meters.values() if meter.max is None]
-    parts = [*stats, *(trait.text for trait in sheet.traits), *money]
-    label = sheet.kind.label
-    kind = f"{'an' if label[0] in 'AEIOU' or label == 'NPC' else 'a'} {label}"
-    return f"{kind}: {english.listed(parts, 'and', most=20)}" if parts else kind
+    return Outline(sheet.kind.label, (*stats, *(trait.text for trait in sheet.traits), *money))
 
 
-def contrast(game: Game, before: Character, after: Character) -> Iterator[str]:
-    """Each difference, as 'Athletics 13 → 14'."""
+def summary(game: Game, character: Character) -> str:
+    return str(outline(game, character))
+
+
+def contrast(game: Game, before: Character, after: Character) -> tuple[Difference, ...]:
     old, new = _readings(game, before), _readings(game, after)
-    for label in old | new:
-        if label not in new:
-            yield f"{label} removed"
-        elif label not in old:
-            yield f"{label} {new[label]}".strip()
-        elif old[label] != new[label]:
-            yield f"{label} {old[label]} → {new[label]}"
+    return tuple(Difference(key, old.get(key), new.get(key)) for key in old | new if old.get(key) != new.get(key))
 
 
 def _readings(game: Game, character: Character) -> dict[str, str]:
+    """By label. A stat that has been harmed reads as 6/13."""
     sheet = lay_out(game, character)
     readings = {"Name": character.name}
     readings |= {box.label: str(character.stats[box.key]) for box in game.stats(character)}
@@ -38,5 +61,6 @@ def _readings(game: Game, character: Character) -> dict[str, str]:
         if meter.key not in character.stats or meter.value != meter.max:
             readings[meter.label] = meter.text
     readings |= {f"{trait.sort} {trait.name}": f"{trait.bonus:+}" if trait.bonus else "" for trait in sheet.traits}
-    readings |= {key.capitalize(): english.quote(text) for key, text in character.text.items()}
+    labels = {box.key: box.label for box in sheet.kind.boxes}
+    readings |= {labels.get(key, key): english.quote(text) for key, text in character.text.items()}
     return readings | {"Points": str(character.points)}

@@ -1,134 +1,156 @@
-"""One action in progress: what its seat may name, and the draft of its entry."""
+"""One action in progress: the table that it changes, and what its seat may name."""
 
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from msgspec import Struct
+from msgspec import to_builtins
 from msgspec.structs import replace
 
 from onepage.dice.sources import Source, Tally
-from onepage.engine.actions import ALL, Check, Ref, Roll
-from onepage.engine.changes import Change
-from onepage.engine.entries import History, Logged, Offered, Telling, Thrown
-from onepage.engine.state import MARK, Seat, State
-from onepage.engine.views import may_play, sheets_seen, telling_seen
+from onepage.engine.audiences import EVERYONE, GM, Audience, Seat
+from onepage.engine.changes import Change, read
+from onepage.engine.entries import History, Logged, Ref, Thrown
+from onepage.engine.facts import text_of
+from onepage.engine.naming import ALL, find_sheet, find_sheets
+from onepage.engine.secrecy import facts_seen, may_play
+from onepage.engine.state import MARK, State
+from onepage.engine.views import TableView, table_view
 from onepage.game.character import Character
+from onepage.game.game import Game
 from onepage.text import english, names
-from onepage.text.refusals import Forbidden, Refusal, Unknown
-
-
-class Told(Struct, frozen=True):
-    """What a verb returns: its telling for the GM, and for players, who are told nothing if that is None."""
-
-    full: Telling
-    public: Telling | None
-
-    @classmethod
-    def plainly(cls, text: str, *, secret: bool = False) -> "Told":
-        return cls(Telling(text), None if secret else Telling(text))
+from onepage.text.refusals import Conflict, Forbidden, Unknown
 
 
 class Turn:
     def __init__(
-        self, state: State, history: History, seat: Seat, number: int, id: str, chance: Source, real: Source | None
+        self,
+        state: State,
+        history: History,
+        seat: Seat,
+        *,
+        number: int,
+        new_id: Callable[[], str],
+        chance: Source,
+        real: Source | None = None,
     ) -> None:
-        self.state, self.game, self.history, self.seat = state.copy(), state.game, history, seat
-        self.number, self.id = number, id
+        self.before, self.state = state, state.copy()
+        self.history, self.seat, self.new_id = history, seat, new_id
+        self.number, self.id = number, new_id()
         self.by_hand = real is not None
         self.chance = Tally(chance)
         self.dice = Tally(real) if real else self.chance
-        self.marks: list[Change] = []
-        self.sheets: list[str] = []
-        self.offers: list[Offered] = []
-        self.applied: list[tuple[str, str, int]] = []
-        self.thrown: list[Thrown] = []
-        self.warnings: list[str] = []
-        self.action: Check | Roll | None = None
-        self.about = ""
-        self.about_a_secret = False
+        """The real dice if any were given, and otherwise chance."""
+
+    @property
+    def game(self) -> Game:
+        return self.state.game
+
+    @property
+    def view(self) -> TableView:
+        """The table before this action, as its seat sees it."""
+        return table_view(self.before, self.seat)
 
     def require_gm(self, what: str) -> None:
         if not self.seat.is_gm:
-            raise Forbidden(f"Only the GM can {what}.")
+            raise Forbidden("Only the GM can {what}.", what=what)
+
+    # Sheets. One that the seat cannot see is refused exactly as if it did not exist.
 
     def seen(self, who: str, *, retired: bool = False) -> str:
-        """The id of a sheet that this seat can see. One that it cannot is refused exactly as if it did not exist."""
-        sheets = sheets_seen(self.state, self.seat)
-        key = (
-            who if who in sheets else find_sheet(who, [(key, r.character.name, r.retired) for key, r in sheets.items()])
-        )
-        if sheets[key].retired and not retired:
-            raise Refusal(f"{sheets[key].character.name} is retired. The GM can bring the sheet back.")
-        return key
+        """The id of one sheet that this seat can see."""
+        return self._in_play(find_sheet(who, self.view.candidates).id, retired)
 
     def own(self, who: str, *, retired: bool = False) -> str:
-        key = self.seen(who, retired=retired)
-        if not may_play(self.state.sheets[key], self.seat):
-            raise Forbidden(f"{self.character(key).name} is not your sheet. Ask the GM.")
-        return key
+        return self._owned(self.seen(who, retired=retired))
 
-    def own_or_party(self, who: str) -> list[str]:
+    def targets(self, who: str, *, retired: bool = False) -> list[str]:
+        """The ids of one of this seat's sheets, a group, a few, or the party."""
         if names.fold(who) != ALL:
-            return [self.own(who)]
+            return [self._owned(self._in_play(sheet.id, retired)) for sheet in find_sheets(who, self.view.candidates)]
         self.require_gm("act on the whole party")
         if not (party := [key for key, record in self.state.sheets.items() if self.state.in_party(record)]):
-            raise Refusal(f"The party is empty: it has no {self.game.kinds[0].key} yet. Create one first.")
+            raise Conflict("The party is empty: it has no {kind} yet. Create one first.", kind=self.game.kinds[0].key)
         return party
+
+    def _in_play(self, key: str, or_retired: bool) -> str:
+        if self.state.sheets[key].retired and not or_retired:
+            raise Conflict("{name} is retired. The GM can bring the sheet back.", name=self.character(key).name)
+        return key
+
+    def _owned(self, key: str) -> str:
+        if not self.plays(key):
+            raise Forbidden("{name} is not your sheet. Ask the GM.", name=self.character(key).name)
+        return key
+
+    def plays(self, key: str) -> bool:
+        return may_play(self.state.sheets[key], self.seat)
 
     def character(self, key: str) -> Character:
         return self.state.sheets[key].character
 
-    def hidden(self, key: str) -> bool:
-        return bool(key) and self.state.sheets[key].hidden
+    def is_secret(self, key: str) -> bool:
+        """Whether it is a sheet whose numbers players cannot see."""
+        return bool(key) and self.state.sheets[key].secret
 
     def put(self, key: str, character: Character | None = None, **fields: Any) -> None:
         record = self.state.sheets[key]
         self.state.sheets[key] = replace(record, character=character or record.character, **fields)
-        self.involve(key)
 
-    def involve(self, key: str) -> None:
-        if key and key not in self.sheets:
-            self.sheets.append(key)
+    # Seats
 
-    def each(self, keys: Iterable[str], act: Callable[[str], str], opening: str = "") -> Told:
-        """Act on each sheet. Players are told the opening, and the sentences of the sheets that they can see."""
-        said = [(key, sentence) for key in keys if (sentence := act(key))]
-        public = " ".join(filter(None, (opening, *(sentence for key, sentence in said if not self.hidden(key)))))
-        full = " ".join(filter(None, (opening, *(sentence for _, sentence in said))))
-        return Told(Telling(full), Telling(public) if public else None)
+    def player(self, name: str) -> Seat:
+        """The player with that id or name."""
+        players = self.state.players
+        return players.get(name) or names.find(name, [(seat.name, seat) for seat in players.values()], "player")
+
+    def audience(self, to: Iterable[str]) -> Audience:
+        """The players with those ids or names. "gm" adds nobody, and "all" makes it everyone."""
+        known = [(seat.name, seat) for seat in self.state.players.values()]
+        seats = []
+        for word in to:
+            for name in [word] if names.exact(word, known) else filter(str.strip, word.split(",")):
+                if names.fold(name) == ALL and not names.exact(name, known):
+                    return EVERYONE
+                if names.fold(name) != GM.id:
+                    seats.append(self.player(name.strip()).id)
+        return tuple(dict.fromkeys(seats))
+
+    # The log
+
+    @property
+    def only_own(self) -> str | None:
+        """The seat whose entries this one may take back or change, or None for anyone's."""
+        return None if self.seat.is_gm else self.seat.id
 
     def logged(self, ref: Ref) -> Logged:
         """An entry that this seat can see. One that it cannot is refused exactly as if it did not exist."""
         found = self.history.entry(ref) if self.seat.is_gm or isinstance(ref, str) else None
-        if found is None or telling_seen(found, self.seat) is None:
-            raise Unknown(f"There is no entry {ref if isinstance(ref, int) else english.quote(ref)} in the log.")
+        if found is None or not facts_seen(found, self.seat):
+            name = ref if isinstance(ref, int) else english.quote(ref)
+            raise Unknown("There is no entry {name} in the log.", name=name)
         return found
+
+    def numbered(self, number: int) -> Logged:
+        """An entry that another refers to, whether or not this seat can see it."""
+        logged = self.history.entry(number)
+        assert logged
+        return logged
 
     def cite(self, logged: Logged) -> str:
         """An entry, named for a message to this seat."""
-        telling = telling_seen(logged, self.seat)
-        text = f" ({english.quote(telling.text)})" if telling else ""
+        facts = facts_seen(logged, self.seat)
+        text = f" ({english.quote(text_of(facts))})" if facts else ""
         return f"entry {logged.entry.number}{text}" if self.seat.is_gm else f"another entry{text}"
 
-    def mark(self, logged: Logged, path: tuple[str, ...], before: object, after: object) -> None:
-        self.marks.append(Change(f"{MARK}{logged.entry.number}", path, before, after))
-        self.about = logged.entry.id
+    def mark(self, logged: Logged, *path: str, to: object) -> Change:
+        """The change that sets one field of an entry's mark. None clears it."""
+        return Change(f"{MARK}{logged.entry.number}", path, read(to_builtins(logged.mark), path) or None, to)
 
-    def keep_throws(self, key: str) -> None:
-        """Note for `luck` the dice that chance has thrown since the last call, as that sheet's."""
-        for sides, first, faces in self.chance.throws:
-            self.thrown.append(Thrown(key, sides, tuple(face - first + 1 for face in faces)))
+    def thrown(self, key: str) -> list[Thrown]:
+        """The dice that chance has thrown since the last call, for `luck` to count as that sheet's."""
+        throws = [
+            Thrown(key, sides, tuple(face - first + 1 for face in faces), fate=first != 1)
+            for sides, first, faces in self.chance.throws
+        ]
         self.chance.throws.clear()
-
-
-def find_sheet(who: str, sheets: Iterable[tuple[str, str, bool]]) -> str:
-    """The id of the named one among (id, name, retired). A retired sheet gives way unless it is named in full."""
-    if names.fold(who) == ALL:
-        raise Refusal("This takes one sheet at a time, not all. To have everyone roll, the GM can ask all.")
-    listed = list(sheets)
-    everyone = [(name, key) for key, name, _ in listed]
-    playing = [(name, key) for key, name, retired in listed if not retired]
-    if not listed:
-        raise Unknown(f"There is no sheet called {english.quote(who)}, nor any other yet. Create one first.")
-    prefer_playing = not names.exact(who, everyone) and names.matches(who, playing)
-    return names.find(who, playing if prefer_playing else everyone, "sheet")
+        return throws

@@ -1,34 +1,32 @@
 """The words of `condition`: who, a name, and any kind, severity and ticks."""
 
 from collections.abc import Sequence
+from typing import Any
 
-from onepage.engine import actions
 from onepage.engine.views import TableView
 from onepage.input.pairs import colon_as_equals, plain_pairs, rejoined
 from onepage.input.words import who_and_rest
-from onepage.table import GAMES
 from onepage.text import clean, english, names
-from onepage.text.refusals import Refusal
+from onepage.text.refusals import Malformed, Unknown
 
 
-def affliction(words: Sequence[str], view: TableView, *, end: bool) -> actions.SetCondition:
+def condition_words(words: Sequence[str], view: TableView) -> tuple[str, str, dict[str, Any]]:
+    """Who, the condition's name, and whichever of its kind, severity and ticks are given."""
     parts = [(name, name) for name in ("severity", "ticks", "kind")]
     words = rejoined([colon_as_equals(word.rstrip(","), parts) for word in words])
     pairs = [(names.find(k, parts, "part of a condition"), v) for k, v in plain_pairs([w for w in words if "=" in w])]
     who, rest = who_and_rest([word for word in words if "=" not in word], view, leave=1)
     if not rest:
-        raise Refusal("Name the condition, as in: condition WHO Dazed ticks=2.")
-    # Any game's kinds, so that one without them says so rather than taking the word into the name.
-    kinds = [kind for game in GAMES.values() for kind in game.resists]
-    if len(rest) > 1 and len(rest[-1]) > 3 and names.matches(rest[-1], kinds):
+        raise Malformed("Name the condition, as in: condition WHO Dazed ticks=2.")
+    if len(rest) > 1 and len(rest[-1]) > 3 and names.matches(rest[-1], view.game.resists):
         pairs.append(("kind", rest.pop()))
     elif len(rest) > 1 and names.exact(rest[0], view.game.resists) and "kind" not in dict(pairs):
         pairs.append(("kind", rest[0]))
     if len(dict(pairs)) < len(pairs):
-        raise Refusal("A condition's kind, severity and ticks are each given once.")
+        raise Malformed("A condition's kind, severity and ticks are each given once.")
     if not any(names.exact(" ".join(rest), sheet.character.conditions.items()) for sheet in view.sheets):
         _check_name(rest, [kind for kind, _ in view.game.resists])
-    return actions.SetCondition(who, " ".join(rest), end=end, **dict(pairs))
+    return who, " ".join(rest), dict(pairs)
 
 
 def _check_name(words: Sequence[str], kinds: list[str]) -> None:
@@ -37,10 +35,17 @@ def _check_name(words: Sequence[str], kinds: list[str]) -> None:
     numbers = [word for word in words if clean.is_number(word)]
     if len(words) == 1:
         if names.fold(words[0]) in kinds:
-            raise Refusal(f"{words[0]} is a kind. Name the condition too, as in: condition WHO Dazed {words[0]}.")
+            raise Malformed(
+                "{word} is a kind. Name the condition too, as in: condition WHO Dazed {word}.", word=words[0]
+            )
     elif numbers and (numbers[-1] == words[-1] or {"tick", "ticks", "severity"} & set(map(names.fold, words))):
-        raise Refusal(f"Say what {numbers[0]} is, as in ticks={numbers[0]}. {quotes}")
+        raise Malformed("Say what {numbers} is, as in ticks={numbers}. {quotes}", numbers=numbers[0], quotes=quotes)
     elif {words[0].lower(), words[-1].lower()} & {"end", "off", "remove"}:
-        raise Refusal(f"To end a condition, name it and add --end, or set end in Discord. {quotes}")
+        raise Malformed("To end a condition, name it and add --end, or set end in Discord. {quotes}", quotes=quotes)
     elif close := names.nearest(words[-1], kinds, cutoff=0.8):
-        raise Refusal(f"There is no kind called {english.quote(words[-1])}. Did you mean {close}?\n{quotes}")
+        raise Unknown(
+            "There is no kind called {word}. Did you mean {close}?\n{quotes}",
+            word=english.quote(words[-1]),
+            close=close,
+            quotes=quotes,
+        )

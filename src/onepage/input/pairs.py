@@ -8,9 +8,10 @@ from onepage.game.game import Game
 from onepage.game.kind import Box, Slot
 from onepage.game.values import POINTS, keys
 from onepage.text import clean, english, limits, names
-from onepage.text.refusals import Refusal
+from onepage.text.refusals import Ambiguous, Malformed, PastLimit, Refusal
 
 Known = Sequence[tuple[str, object]]
+GM_NOTES = Box("gm_notes", "The GM's notes", "text")
 _LONGEST_KEY = 8
 _WITH_BONUS = re.compile(r"([^+:]{1,200}+)[+: ]++(\d+),?")
 
@@ -18,7 +19,7 @@ _WITH_BONUS = re.compile(r"([^+:]{1,200}+)[+: ]++(\d+),?")
 def rejoined(words: Sequence[str]) -> list[str]:
     """The words, with any spaces round an equals sign taken out."""
     if len(words) > limits.TEXT:
-        raise Refusal(f"A command may have {limits.TEXT:,} words.")
+        raise PastLimit("A command may have {most:,} words.", most=limits.TEXT)
     joined: list[str] = []
     for word in words:
         if joined and (word.startswith("=") or (joined[-1].endswith("=") and "=" not in word)):
@@ -31,13 +32,13 @@ def rejoined(words: Sequence[str]) -> list[str]:
 def plain_pairs(words: Sequence[str]) -> Values:
     pairs = [word.partition("=") for word in rejoined(words)]
     if bare := next((key for key, equals, _ in pairs if not equals), None):
-        raise Refusal(f"{english.quote(bare)} needs a value, as KEY=VALUE.")
+        raise Malformed("{bare} needs a value, as KEY=VALUE.", bare=english.quote(bare))
     return tuple((key, value) for key, _, value in pairs)
 
 
 def name_and_values(words: Sequence[str], game: Game, character: Character) -> tuple[str, Values]:
     """The words before the first value, and the values. Words that follow a text, unquoted, belong to it."""
-    known: Known = [*keys(game, character), *character.traits.items()]
+    known: Known = [*keys(game, character), *character.traits.items(), (GM_NOTES.key, GM_NOTES)]
     stats = game.stat_names(character)
     words = _whole_keys(rejoined([colon_as_equals(word, known) for word in words]), known)
     starts = (place for place, word in enumerate(words) if "=" in word or _is_trait(word, stats, surely=True))
@@ -46,7 +47,9 @@ def name_and_values(words: Sequence[str], game: Game, character: Character) -> t
     values = _values(words[start:], known, stats)
     if start > 1 and values and names.fold(values[0][0]) == POINTS.key and game.kind(character.kind).open:
         stat = f"{words[start - 1][:60]} {words[start][:60]}"
-        raise Refusal(f'If that is one stat, write "{stat}" in double quotes. If not, put the name in them.')
+        raise Ambiguous(
+            'If that is one stat, write "{stat}" in double quotes. If not, put the name in them.', stat=stat
+        )
     return " ".join(words[:start]), values
 
 
@@ -79,7 +82,7 @@ def _check_name(words: Sequence[str], known: Known, *, alone: bool) -> None:
         if colon and key.isalpha() and clean.is_number(value):
             raise _no_equals_sign(key, value)
         if clean.is_number(word) and clean.is_number(following):
-            raise Refusal("Give each number its key, as KEY=VALUE. If they are part of the name, use double quotes.")
+            raise Ambiguous("Give each number its key, as KEY=VALUE. If they are part of the name, use double quotes.")
         if clean.is_number(following) and (
             (len(word) > 2 and names.matches(word, known)) or (alone and word.islower())
         ):
@@ -87,8 +90,10 @@ def _check_name(words: Sequence[str], known: Known, *, alone: bool) -> None:
 
 
 def _no_equals_sign(key: str, value: str) -> Refusal:
-    return Refusal(
-        f"Write {key[:60]}={value}, with an equals sign. If that is a name or text, put it in double quotes."
+    return Ambiguous(
+        "Write {key}={value}, with an equals sign. If that is a name or text, put it in double quotes.",
+        key=key[:60],
+        value=value,
     )
 
 
@@ -111,7 +116,9 @@ def _values(words: Sequence[str], known: Known, stats: Known) -> Values:
         elif _is_trait(word, stats, surely=False) or (key.partition(".")[2] and clean.is_number(last_value)):
             pairs.append(_scored(word))
         elif clean.is_number(last_value.rstrip(",")) and not _takes_words(last_key, known):
-            raise Refusal(f"{english.quote(word)} needs a value, as KEY=VALUE. The name comes before all values.")
+            raise Malformed(
+                "{word} needs a value, as KEY=VALUE. The name comes before all values.", word=english.quote(word)
+            )
         else:
             pairs[-1] = (last_key, f"{last_value} {word}")
         in_trait = not equals and "." in pairs[-1][0] and not pairs[-1][1]

@@ -23,6 +23,8 @@ _EIGHTHS = " ▏▎▍▌▋▊▉"
 def command_for(view: OfferView) -> str:
     """An offer as a command that is ready to run."""
     who, offer = quoted(view.name), view.offer
+    if view.undoes:
+        return f"undo {view.undoes}"
     if offer.meter:
         return f"adjust {who} {quoted(offer.meter)} {offer.amount}"
     return f"condition {who} {quoted(offer.condition)} {f'{offer.eases}={offer.amount}' if offer.eases else '--end'}"
@@ -31,14 +33,18 @@ def command_for(view: OfferView) -> str:
 def tags(entry: EntryView) -> list[str]:
     """What a reader should know about an entry beside its text."""
     secret = "partly secret" if entry.partly else "secret"
+    if entry.hidden or entry.to:
+        secret = "hidden" if entry.hidden else f"to {listed((seat.name for seat in entry.to), 'and')}"
     marks = {secret: entry.secret, "real dice": entry.by_hand, "undone": entry.undone, "amended": entry.amended}
+    marks |= {"table talk": bool(entry.post and entry.post.ooc), "edited": entry.edited}
     return [tag for tag, applies in marks.items() if applies]
 
 
 def states(view: SheetView) -> list[str]:
     """What a reader should know about a sheet beside its numbers."""
     points = view.character.points
-    marks = {"hidden": view.hidden, "retired": view.retired, f"{english.counted(points, 'point')} to spend": points}
+    marks = {"hidden": view.hidden, "stats hidden": view.masked and not view.closed, "retired": view.retired}
+    marks[f"{english.counted(points, 'point')} to spend"] = bool(points)
     return [*view.sheet.flags, *(tag for tag, applies in marks.items() if applies)]
 
 
@@ -60,6 +66,7 @@ def beyond_the_grid(view: SheetView) -> list[tuple[str, str]]:
         *((sort, ", ".join(traits)) for sort, traits in sorts.items()),
         *((CONDITION, condition) for condition in conditions(view)),
         *((cell.box.label, cell.text) for cell in view.sheet.extras if cell.text),
+        *[("GM's notes", view.gm_notes)] * bool(view.gm_notes),
     ]
 
 
@@ -75,8 +82,8 @@ def chance(chances: Chances, stressed: str = "{}") -> str:
 
 def waiting(call: CallView) -> str:
     asked: dict[str, list[str]] = {}
-    for each in call.waiting:
-        asked.setdefault(each.what, []).append(each.name)
+    for one in call.waiting:
+        asked.setdefault(f"{one.what} ({one.paused})" if one.paused else one.what, []).append(one.name)
     return "; ".join(f"{listed(who, 'and')} to roll {what}" for what, who in asked.items())
 
 

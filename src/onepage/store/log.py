@@ -4,24 +4,24 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
-from onepage.engine.actions import Ref
-from onepage.engine.changes import written
-from onepage.engine.entries import REVERSALS, Entry, Logged, Mark
+from onepage.engine.audiences import Seat
+from onepage.engine.changes import Change, written
+from onepage.engine.entries import REVERSALS, UNMARKED, Entry, Later, Logged, Mark, Ref, entry_reader
 from onepage.engine.state import MARK
+from onepage.store import rows
 from onepage.store.database import Database
+from onepage.store.rows import to_json
 
-_ENTRY, _MARK = msgspec.json.Decoder(Entry), msgspec.json.Decoder(Mark)
-_UNMARKED = Mark()
+_MARK, _CHANGES = msgspec.json.Decoder(Mark), msgspec.json.Decoder(tuple[Change, ...])
 _LAST = 2**62
+_FIRST_PAGE, _LARGEST_PAGE = 32, 2048
+_MOST_SUBJECTS = 20
 # Damage can turn a body into a number or into nothing. As text, that fails to decode like any other damage.
 _BODY = "ifnull(e.body, '') || ''"
-_JOINED = f"SELECT {_BODY}, m.body || '' FROM entries e LEFT JOIN marks m USING (tbl, number) WHERE e.tbl = ?"
-_STANDING = f"m.undone IS NULL AND e.verb NOT IN {REVERSALS}"
-
-
-def to_json(value: object) -> str:
-    return msgspec.json.encode(value).decode()
+_MARKED = "entries e LEFT JOIN marks m USING (tbl, number)"
+_NO_REVERSAL = f"e.verb NOT IN {REVERSALS}"
 
 
 class Log:
@@ -33,11 +33,23 @@ class Log:
     def head(self) -> int:
         return self._database.value("SELECT max(number) FROM entries WHERE tbl = ?", self._table) or 0
 
+    def version(self) -> str:
+        """The id of the last entry that changed anything."""
+        sql = "SELECT id FROM entries INDEXED BY entries_with_changes WHERE tbl = ? AND changes IS NOT NULL"
+        return self._database.value(f"{sql} ORDER BY number DESC LIMIT 1", self._table) or ""
+
     def documents(self) -> dict[str, Any]:
-        rows = self._database.rows(
-            f"SELECT subject, {_BODY} FROM documents e WHERE tbl = ? ORDER BY rowid", self._table
-        )
-        return {subject: msgspec.json.decode(body) for subject, body in rows}
+        sql = f"SELECT subject, {_BODY} FROM documents e WHERE tbl = ? ORDER BY rowid"
+        return {subject: msgspec.json.decode(body) for subject, body in self._database.rows(sql, self._table)}
+
+    def document(self, subject: str) -> Any:
+        if subject.startswith(MARK):
+            sql, key = "SELECT body FROM marks WHERE tbl = ? AND number = ?", subject.removeprefix(MARK)
+        else:
+            sql, key = "SELECT body FROM documents WHERE tbl = ? AND subject = ?", subject
+        return msgspec.json.decode(self._database.value(sql, self._table, key) or "null")
+
+    # What verbs ask
 
     def entry(self, ref: Ref) -> Logged | None:
         if isinstance(ref, int):
@@ -47,10 +59,10 @@ class Log:
     def requested(self, seat: str, request: str) -> Logged | None:
         return self._one("AND e.seat = ? AND e.request = ?", seat, request)
 
-    def last_standing(self, seat: str | None, verbs: Collection[str] | None = None) -> Logged | None:
-        among = f"AND e.verb IN ({', '.join('?' * len(verbs))})" if verbs else ""
-        where = f"AND {_STANDING} AND coalesce(?, e.seat) = e.seat {among} ORDER BY e.number DESC LIMIT 1"
-        return self._one(where, seat, *(verbs or ()))
+    def latest(self, seat: str | None, verbs: Collection[str] = (), *, undone: bool = False) -> Iterator[Logged]:
+        among = f"e.verb IN ({', '.join('?' * len(verbs))})" if verbs else _NO_REVERSAL
+        where = f"AND coalesce(?, e.seat) = e.seat AND {among} {'' if undone else 'AND m.undone IS NULL'}"
+        return self._walk(where, seat, *verbs, size=1)
 
     def last_undone(self, seat: str | None) -> Logged | None:
         number = self._database.value(
@@ -61,46 +73,85 @@ class Log:
         )
         return self.entry(number) if number else None
 
-    def standing_after(self, number: int) -> Iterator[Entry]:
-        where = f"AND e.number > ? AND e.number < ? AND e.changes AND {_STANDING} ORDER BY e.number DESC LIMIT 200"
-        before = _LAST
-        while page := self._many(where, number, before):
-            yield from (logged.entry for logged in page)
-            before = page[-1].entry.number
+    def about(self, id: str) -> list[Logged]:
+        return sorted(self._many("AND e.about = ?", id), key=lambda logged: logged.entry.number)
 
-    def page(self, *, public: bool, after: int | None, before: int | None, limit: int | None) -> list[Logged]:
-        """Oldest first: the first `limit` past `after` if that is given, or else the last `limit`."""
-        where = f"AND e.number > ? AND e.number < ? {'AND (NOT e.secret OR m.revealed)' if public else ''}"
-        order = "DESC" if after is None else "ASC"
-        page = self._many(f"{where} ORDER BY e.number {order} LIMIT ?", after or 0, before or _LAST, limit or -1)
-        return page[::-1] if after is None else page
+    def changes_after(self, number: int, subjects: Collection[str]) -> Iterator[Later]:
+        wanted = list(subjects) if len(subjects) <= _MOST_SUBJECTS else [""]
+        sql = f"""SELECT e.number, e.verb, e.changes || '' FROM entries e INDEXED BY entries_with_changes
+            LEFT JOIN marks m USING (tbl, number)
+            WHERE e.tbl = ? AND e.number > ? AND e.number < ? AND e.changes IS NOT NULL AND m.undone IS NULL
+            AND {_NO_REVERSAL} AND ({" OR ".join(["instr(e.changes, ?)"] * len(wanted))})
+            ORDER BY e.number DESC LIMIT {_LARGEST_PAGE}"""
+        before = _LAST
+        while wanted and (page := self._database.rows(sql, self._table, number, before, *wanted)):
+            yield from (Later(later, verb, _CHANGES.decode(changes)) for later, verb, changes in page)
+            before = page[-1][0]
+
+    # What readers ask. Each gives all that a seat might see, and the engine decides what it does see.
+
+    def page(self, seat: Seat, *, after: int | None = None, before: int | None = None, size: int) -> Iterator[Logged]:
+        """Onwards from `after` if that is given, or else backwards. `size` is how many are likely to be wanted."""
+        if seat.is_gm:
+            return self._walk("", after=after, before=before, size=size)
+        where = "AND (e.audience IS NULL OR instr(e.audience, ?) OR m.number IS NOT NULL)"
+        return self._walk(where, seat.id, after=after, before=before, size=size)
+
+    def holding(self, words: Sequence[str], before: int | None) -> Iterator[Logged]:
+        """Those whose text has all of these searchable words, newest first."""
+        sql = f"""SELECT number FROM words WHERE tbl = ? AND number < ? {"AND instr(body, ?) " * len(words)}
+            ORDER BY number DESC LIMIT {2 * _FIRST_PAGE}"""
+        before = before or _LAST
+        while numbers := [number for (number,) in self._database.rows(sql, self._table, before, *words)]:
+            yield from self._numbered(numbers)[::-1]
+            if len(numbers) < 2 * _FIRST_PAGE:
+                return
+            before = numbers[-1]
+
+    def headed(self) -> list[tuple[Logged, list[str]]]:
+        """The GM's posts that have headings, with those, oldest first."""
+        sql = "SELECT number, headings FROM words INDEXED BY words_with_headings WHERE tbl = ? AND headings IS NOT NULL"
+        headings = dict(self._database.rows(sql, self._table))
+        return [(logged, msgspec.json.decode(headings[logged.entry.number])) for logged in self._numbered(headings)]
+
+    def ever_awaited(self, seats: Collection[str]) -> list[str]:
+        sql = "SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM moves WHERE tbl = ? AND seat = value)"
+        return [seat for (seat,) in self._database.rows(sql, to_json(list(seats)), self._table)] if seats else []
+
+    def moves(self, seat: str) -> Iterator[tuple[Logged, bool]]:
+        """The entries that made it that seat's move, or ended that, with which they did. Newest first."""
+        sql = "SELECT number, awaited FROM moves WHERE tbl = ? AND seat = ? AND number < ? ORDER BY number DESC LIMIT 1"
+        before = _LAST
+        while found := self._database.rows(sql, self._table, seat, before):
+            before, awaited = found[0]
+            yield self._numbered([before])[0], bool(awaited)
 
     def append(self, entries: Sequence[Entry], request: str | None = None) -> None:
-        """Add entries, and carry their changes into the documents and marks."""
+        """Add entries, and carry their changes into the documents, the marks and the indexes."""
+        self._database.write_many(rows.ENTRY, (rows.entry_row(self._table, entry, request) for entry in entries))
+        self._database.write_many(rows.WORDS, filter(None, (rows.words_row(self._table, entry) for entry in entries)))
+        moves = [(seat, e.number, seat in e.awaits) for e in entries for seat in (*e.awaits, *e.moved)]
+        # A move is kept only once the seat has been awaited, so a table that never mentions anyone stores none.
         self._database.write_many(
-            "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (
-                (self._table, e.number, e.id, e.seat, e.verb, e.secret, bool(e.changes), request, to_json(e))
-                for e in entries
-            ),
+            """INSERT OR IGNORE INTO moves SELECT ?1, ?2, ?3, ?4
+            WHERE ?4 OR EXISTS (SELECT 1 FROM moves WHERE tbl = ?1 AND seat = ?2)""",
+            ((self._table, *move) for move in moves),
         )
         documents: dict[str, Any] = {}
+        revised = set()
         for change in (change for entry in entries for change in entry.changes):
             if change.subject not in documents:
-                documents[change.subject] = self._load(change.subject)
+                documents[change.subject] = self.document(change.subject)
             documents[change.subject] = written(documents[change.subject], change.path, change.after)
             if documents[change.subject] is None:
                 # At once, so that a sheet that is brought back takes the last place, as it does in play.
                 self._save(change.subject, documents.pop(change.subject))
+            elif change.subject.startswith(MARK) and change.path == ("body",):
+                revised.add(int(change.subject.removeprefix(MARK)))
         for subject, document in documents.items():
             self._save(subject, document)
-
-    def _load(self, subject: str) -> Any:
-        if subject.startswith(MARK):
-            sql, key = "SELECT body FROM marks WHERE tbl = ? AND number = ?", subject.removeprefix(MARK)
-        else:
-            sql, key = "SELECT body FROM documents WHERE tbl = ? AND subject = ?", subject
-        return msgspec.json.decode(self._database.value(sql, self._table, key) or "null")
+        for post in self._numbered(revised) if revised else ():
+            self._database.rows(rows.WORDS, *rows.words_row(self._table, post.entry, post.mark.body) or ())
 
     def _save(self, subject: str, document: Any) -> None:
         if subject.startswith(MARK):
@@ -113,9 +164,44 @@ class Log:
             sql = "INSERT INTO documents VALUES (?, ?, ?) ON CONFLICT (tbl, subject) DO UPDATE SET body = excluded.body"
             self._database.rows(sql, self._table, subject, to_json(document))
 
+    def _walk(
+        self, where: str, *values: object, after: int | None = None, before: int | None = None, size: int
+    ) -> Iterator[Logged]:
+        """A page at a time, each larger than the last."""
+        order, low, high = "DESC" if after is None else "ASC", after or 0, before or _LAST
+        sql, size = (
+            f"{where} AND e.number > ? AND e.number < ? ORDER BY e.number {order} LIMIT ?",
+            size or _LARGEST_PAGE,
+        )
+        while True:
+            yield from (page := self._many(sql, *values, low, high, size))
+            if len(page) < size:
+                return
+            low, high = (low, page[-1].entry.number) if after is None else (page[-1].entry.number, high)
+            size = min(max(2 * size, _FIRST_PAGE), _LARGEST_PAGE)
+
     def _one(self, where: str, *values: object) -> Logged | None:
         return next(iter(self._many(where, *values)), None)
 
+    def _numbered(self, numbers: Collection[int]) -> list[Logged]:
+        return self._many("AND e.number IN (SELECT value FROM json_each(?)) ORDER BY e.number", to_json(list(numbers)))
+
     def _many(self, where: str, *values: object) -> list[Logged]:
-        rows = self._database.rows(f"{_JOINED} {where}", self._table, *values)
-        return [Logged(_ENTRY.decode(entry), _MARK.decode(mark) if mark else _UNMARKED) for entry, mark in rows]
+        sql, read = (
+            f"SELECT {_BODY}, e.changes || '', m.body || '' FROM {_MARKED} WHERE e.tbl = ? {where}",
+            entry_reader(),
+        )
+        found = [
+            (replace(read(body), changes=_CHANGES.decode(changes)) if changes else read(body), mark)
+            for body, changes, mark in self._database.rows(sql, self._table, *values)
+        ]
+        marks = self._marks([number for entry, _ in found for number in entry.sources])
+        return [
+            Logged(entry, _MARK.decode(mark) if mark else UNMARKED, {n: marks[n] for n in entry.sources if n in marks})
+            for entry, mark in found
+        ]
+
+    def _marks(self, numbers: list[int]) -> dict[int, Mark]:
+        sql = "SELECT number, body || '' FROM marks WHERE tbl = ? AND number IN (SELECT value FROM json_each(?))"
+        found = self._database.rows(sql, self._table, to_json(numbers)) if numbers else ()
+        return {number: _MARK.decode(body) for number, body in found}

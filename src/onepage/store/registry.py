@@ -6,7 +6,7 @@ import msgspec
 
 from onepage.engine.state import Seat
 from onepage.store.database import Database
-from onepage.store.log import to_json
+from onepage.store.rows import to_json
 
 T = TypeVar("T")
 
@@ -16,6 +16,9 @@ class TableRow(NamedTuple):
     name: str
     game: str
     created: str
+    archived: bool = False
+    source: str = ""
+    """The file of the game that it began with, if it has one."""
 
 
 class Registry:
@@ -28,12 +31,23 @@ class Registry:
     def table(self, id: str) -> TableRow | None:
         return next((TableRow(*row) for row in self._database.rows("SELECT * FROM tables WHERE id = ?", id)), None)
 
-    def add_table(self, row: TableRow) -> None:
-        self._database.rows("INSERT INTO tables VALUES (?, ?, ?, ?)", *row)
+    def is_draft(self, table: str) -> bool:
+        """Whether it is still being built, and so has no row yet."""
+        return bool(self._database.value("SELECT 1 FROM shelves WHERE shelf = 'drafts' AND key = ?", table))
 
-    def erase(self, table: str) -> None:
-        """Remove what was stored for a table that never got its row."""
-        for part in ("entries", "documents", "marks", "seats"):
+    def add_table(self, row: TableRow) -> None:
+        self._database.rows("INSERT INTO tables VALUES (?, ?, ?, ?, ?, ?)", *row)
+
+    def rename(self, table: str, name: str) -> None:
+        self._database.rows("UPDATE tables SET name = ? WHERE id = ?", name, table)
+
+    def set_archived(self, table: str, archived: bool) -> None:
+        self._database.rows("UPDATE tables SET archived = ? WHERE id = ?", archived, table)
+
+    def delete(self, table: str) -> None:
+        """Remove all of a table but its tokens, which stay so that its links can say that it is gone."""
+        self._database.rows("DELETE FROM tables WHERE id = ?", table)
+        for part in ("entries", "words", "moves", "documents", "marks", "seats", "read_marks", "pictures"):
             self._database.rows(f"DELETE FROM {part} WHERE tbl = ?", table)
 
     def players(self, table: str) -> dict[str, Seat]:
@@ -42,6 +56,16 @@ class Registry:
 
     def add_player(self, table: str, seat: Seat) -> None:
         self._database.rows("INSERT INTO seats VALUES (?, ?, ?)", table, seat.id, seat.name)
+
+    def rename_player(self, table: str, seat: Seat) -> None:
+        self._database.rows("UPDATE seats SET name = ? WHERE tbl = ? AND id = ?", seat.name, table, seat.id)
+
+    def read_mark(self, table: str, seat: str) -> int:
+        """The number of the last entry that the seat has read."""
+        return self._database.value("SELECT number FROM read_marks WHERE tbl = ? AND seat = ?", table, seat) or 0
+
+    def set_read_mark(self, table: str, seat: str, number: int) -> None:
+        self._database.rows("INSERT OR REPLACE INTO read_marks VALUES (?, ?, ?)", table, seat, number)
 
     def remove_player(self, table: str, seat: str) -> None:
         self._database.rows("DELETE FROM seats WHERE tbl = ? AND id = ?", table, seat)

@@ -1,8 +1,18 @@
 """The file's layout. A released step is never edited: a new format is a new step at the end."""
 
+import sqlite3
+from collections.abc import Callable
+
 APPLICATION_ID = 0x31504147  # "1PAG"
 
-MIGRATIONS: list[tuple[str, ...]] = [
+
+def _upgrade_entries(connection: sqlite3.Connection) -> None:
+    from onepage.store.upgrade import copy_entries
+
+    copy_entries(connection)
+
+
+MIGRATIONS: list[tuple[str | Callable[[sqlite3.Connection], None], ...]] = [
     (
         """CREATE TABLE tables (
             id TEXT PRIMARY KEY, name TEXT NOT NULL, game TEXT NOT NULL, created TEXT NOT NULL)""",
@@ -24,5 +34,34 @@ MIGRATIONS: list[tuple[str, ...]] = [
             token TEXT PRIMARY KEY, tbl TEXT NOT NULL, holder TEXT NOT NULL, UNIQUE (tbl, holder))""",
         """CREATE TABLE shelves (
             shelf TEXT NOT NULL, key TEXT NOT NULL, body TEXT NOT NULL, PRIMARY KEY (shelf, key))""",
+    ),
+    (
+        "ALTER TABLE entries RENAME TO old_entries",
+        "DROP INDEX entries_by_id",
+        "DROP INDEX entries_by_request",
+        """CREATE TABLE entries (
+            tbl TEXT NOT NULL, number INTEGER NOT NULL, id TEXT NOT NULL, seat TEXT NOT NULL, verb TEXT NOT NULL,
+            about TEXT, audience TEXT, request TEXT, changes TEXT, body TEXT NOT NULL, PRIMARY KEY (tbl, number))""",
+        """CREATE TABLE words (
+            tbl TEXT NOT NULL, number INTEGER NOT NULL, headings TEXT, body TEXT NOT NULL,
+            PRIMARY KEY (tbl, number))""",
+        _upgrade_entries,
+        "DROP TABLE old_entries",
+        "CREATE UNIQUE INDEX entries_by_id ON entries (tbl, id)",
+        "CREATE UNIQUE INDEX entries_by_request ON entries (tbl, seat, request) WHERE request IS NOT NULL",
+        "CREATE INDEX entries_by_about ON entries (tbl, about, number) WHERE about IS NOT NULL",
+        "CREATE INDEX entries_with_changes ON entries (tbl, number) WHERE changes IS NOT NULL",
+        "CREATE INDEX words_with_headings ON words (tbl, number) WHERE headings IS NOT NULL",
+        """CREATE TABLE moves (
+            tbl TEXT NOT NULL, seat TEXT NOT NULL, number INTEGER NOT NULL, awaited INTEGER NOT NULL,
+            PRIMARY KEY (tbl, seat, number)) WITHOUT ROWID""",
+        """CREATE TABLE read_marks (
+            tbl TEXT NOT NULL, seat TEXT NOT NULL, number INTEGER NOT NULL, PRIMARY KEY (tbl, seat)) WITHOUT ROWID""",
+        """INSERT INTO read_marks SELECT tbl, id, (SELECT ifnull(max(number), 0) FROM entries WHERE tbl = s.tbl)
+            FROM (SELECT tbl, id FROM seats UNION SELECT id, 'gm' FROM tables) s""",
+        """CREATE TABLE pictures (
+            tbl TEXT NOT NULL, id TEXT NOT NULL, small BLOB NOT NULL, body BLOB NOT NULL, PRIMARY KEY (tbl, id))""",
+        "ALTER TABLE tables ADD COLUMN archived INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE tables ADD COLUMN source TEXT NOT NULL DEFAULT ''",
     ),
 ]

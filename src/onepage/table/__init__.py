@@ -1,9 +1,29 @@
 """The one door for front ends: find a table, then do, preview and view."""
 
+from onepage.engine.views import Done
 from onepage.games import GAMES, find_game
 from onepage.store.registry import KeyValueStore
 from onepage.table.home import Access, Home
-from onepage.table.stored import JOIN, WATCH, Done, Table
+from onepage.table.seats import JOIN, WATCH
+from onepage.table.stored import Table
 from onepage.table.unsaved import UnsavedTable
 
-__all__ = ["GAMES", "JOIN", "WATCH", "Access", "Done", "Home", "KeyValueStore", "Table", "UnsavedTable", "find_game"]
+__all__ = [
+    "GAMES",
+    "JOIN",
+    "WATCH",
+    "Access",
+    "Done",
+    "Home",
+    "KeyValueStore",
+    "Table",
+    "UnsavedTable",
+    "find_game",
+    "load_game",
+]
+
+
+def load_game(source):  # TEMPORARY
+    from onepage import games
+
+    return games.load_game(source)

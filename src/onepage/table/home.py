@@ -10,14 +10,16 @@ from typing import Literal, TypeVar
 from msgspec import Struct
 
 from onepage.engine.state import GM, WATCHER, Seat
-from onepage.games import GAMES, find_game
+from onepage.game.game import Game
+from onepage.games import find_game
 from onepage.store.database import Database
 from onepage.store.registry import KeyValueStore, Registry, TableRow
 from onepage.system.clock import now
 from onepage.system.ids import new_id
-from onepage.table.stored import JOIN, WATCH, Table, issue_token
+from onepage.table.seats import JOIN, WATCH, issue_token, numbered
+from onepage.table.stored import Table
 from onepage.text import clean, english, names
-from onepage.text.refusals import Refusal, StorageError, Unknown
+from onepage.text.refusals import Conflict, StorageError, Unknown
 
 T = TypeVar("T")
 FILE = "onepage.db"
@@ -40,6 +42,11 @@ def default_folder() -> Path:
     return user_data_path("onepage", appauthor=False)
 
 
+def _row(name: str, game: str | Game) -> TableRow:
+    game = find_game(game) if isinstance(game, str) else game
+    return TableRow(new_id(), clean.name(name, "A table's name"), game.key, now(), source=game.source or "")
+
+
 class Home:
     def __init__(self, folder: str | os.PathLike[str] | None = None) -> None:
         self.path = (default_folder() if folder is None else Path(folder)) / FILE
@@ -50,27 +57,27 @@ class Home:
     def close(self) -> None:
         self._database.close()
 
-    def new(self, name: str, game: str, *, rename: bool = False) -> Table:
+    def new(self, name: str, game: str | Game, *, rename: bool = False) -> Table:
         """Start a table, without making it current. With `rename`, a name that is taken gets a number."""
-        return self._register(new_id(), name, game, rename)
+        return self._register(_row(name, game), rename)
 
-    def build(self, name: str, game: str, fill: Callable[[Table], None]) -> Table:
+    def build(self, name: str, game: str | Game, fill: Callable[[Table], None]) -> Table:
         """A new table that nobody sees until `fill` has finished, so it may take many short writes and delay no one.
 
         A name that is taken gets a number. What a killed process leaves behind is cleared by a build a day later.
         """
-        drafts, id = self.key_values("drafts", float), new_id()
+        drafts, id = self.key_values("drafts", float), (row := _row(name, game)).id
         for left, begun in drafts.items():
             if begun < time.time() - _DRAFT_SECONDS:
                 self._discard(left)
         drafts.put(id, time.time())
         try:
-            fill(Table(self._database, TableRow(id, name, find_game(game).key, now())))
+            fill(Table(self._database, row))
             with self.writing():
                 if drafts.get(id) is None:
-                    raise Refusal("That took more than a day, and was given up. Try again.")
+                    raise Conflict("That took more than a day, and was given up. Try again.")
                 drafts.remove(id)
-                return self._register(id, name, game, rename=True)
+                return self._register(row, rename=True)
         except BaseException:
             with suppress(StorageError):
                 self._discard(id)
@@ -79,32 +86,30 @@ class Home:
     def _discard(self, draft: str) -> None:
         with self.writing():
             if self._registry.table(draft) is None:
-                self._registry.erase(draft)
+                self._registry.delete(draft)
             self.key_values("drafts", float).remove(draft)
 
-    def _register(self, id: str, name: str, game: str, rename: bool) -> Table:
-        name, key = clean.name(name, "A table's name"), find_game(game).key
+    def _register(self, row: TableRow, rename: bool) -> Table:
         with self.writing():
-            taken = {names.fold(row.name): row.name for row in self._registry.tables()}
-            if names.fold(name) in taken and not rename:
-                raise Refusal(f"There is already a table called {taken[names.fold(name)]}. Use it, or pick a new name.")
-            free = (name, *(f"{name[:90]} {number}" for number in range(2, len(taken) + 2)))
-            row = TableRow(id, next(each for each in free if names.fold(each) not in taken), key, now())
-            self._registry.add_table(row)
+            taken = [(other.name, other.name) for other in self._registry.tables()]
+            if (same := names.same(row.name, taken)) and not rename:
+                raise Conflict("There is already a table called {name}. Use it, or pick a new name.", name=same[0])
+            self._registry.add_table(row := row._replace(name=numbered(row.name, taken)))
         return Table(self._database, row)
 
-    def tables(self) -> list[Table]:
-        return [Table(self._database, row) for row in self._rows() if row.game in GAMES]
+    def tables(self, *, archived: bool = False) -> list[Table]:
+        """With `archived`, those too. One whose game cannot be loaded is listed, and its `problem` says why."""
+        return [Table(self._database, row) for row in self._rows() if archived or not row.archived]
 
     def find(self, name: str) -> Table:
         """A table by its id, or its name as typed."""
         rows = self._rows()
         if not rows:
-            raise Unknown(f"There is no table called {english.quote(name)}, nor any other yet.")
+            raise Unknown("There is no table called {name}, nor any other yet.", name=english.quote(name))
         row = next((row for row in rows if row.id == name), None)
         return Table(self._database, row or names.find(name, [(row.name, row) for row in rows], "table"))
 
-    def open(self, name: str | None, game: str | None) -> Table:
+    def open(self, name: str | None, game: Game | None) -> Table:
         """The named table, or the current one. Given a game, the name must be whole, and a new one starts a table."""
         if name is None:
             table = self.current()
@@ -112,12 +117,12 @@ class Home:
             table = self.find(name)
         else:
             with self.writing():
-                found = names.exact(name, [(table.name, table) for table in self.tables()])
+                found = names.exact(name, [(table.name, table) for table in self.tables(archived=True)])
                 table = found[0] if found else self.new(name, game)
         if table is None:
-            raise Refusal("No table is current. Name one, with its game if it is new.")
-        if game is not None and table.game != find_game(game):
-            raise Refusal(f"{table.name} plays {table.game.title}, not {find_game(game).title}.")
+            raise Conflict("No table is current. Name one, with its game if it is new.")
+        if game is not None and table.game.key != game.key:
+            raise Conflict("{name} plays {own}, not {other}.", name=table.name, own=table.game.title, other=game.title)
         return table
 
     def get(self, id: str) -> Table | None:
@@ -140,7 +145,8 @@ class Home:
             id, holder = found
             if not id:
                 return Access("host")
-            table = self.get(id)
+            if (table := self.get(id)) is None:
+                raise Unknown("This table has been deleted.")
             if holder == JOIN:
                 return Access("join", table)
             seat = {GM.id: GM, WATCH: WATCHER}.get(holder) or self._registry.players(id).get(holder)
@@ -150,7 +156,7 @@ class Home:
         return KeyValueStore(self._database, name, type)
 
     def writing(self) -> AbstractContextManager[None]:
-        """Makes every write inside it, to any table or shelf, happen together or not at all."""
+        """Makes every write inside it, to any table or store, happen together or not at all."""
         return self._database.transaction(write=True)
 
     def reading(self) -> AbstractContextManager[None]:
@@ -163,7 +169,7 @@ class Home:
 
     def backup(self, target: Path) -> None:
         if not self._exists():
-            raise Refusal("There is nothing to back up yet.")
+            raise Conflict("There is nothing to back up yet.")
         self._database.backup(target)
 
     def _exists(self) -> bool:

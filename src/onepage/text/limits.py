@@ -24,3 +24,10 @@ PRINTED_SHEETS, PRINTED_TEXT = 60, 100_000
 """In one PDF. Typesetting takes about 7 MB for each page."""
 CALLS = 1_000
 LINE = 100_000
+POST, POST_ROLLS = 20_000, 20
+GROUP = 50
+CHALLENGES = 20
+"""Contests that one player has started with other players, and that still wait for an answer."""
+CAMPAIGN_BYTES = 400 * 1024 * 1024
+"""A campaign file, which holds the table's pictures too."""
+CLOCK = 24

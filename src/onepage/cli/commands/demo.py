@@ -5,19 +5,19 @@ from typing import Any
 
 import click
 
-from onepage.cli import lines
+from onepage import verbs
+from onepage.cli import entries, lines
 from onepage.cli.commands.play import run_line
 from onepage.cli.declaring import command, words
 from onepage.cli.session import Session
 from onepage.game.game import Game
 from onepage.game.lesson import Lesson, Step
 from onepage.game.odds import percent
-from onepage.input import verbs
 from onepage.input.words import quoted, split
 from onepage.present import fields
 from onepage.table import GAMES, Done, Table, find_game, lessons
 from onepage.text import english, names
-from onepage.text.refusals import Refusal
+from onepage.text.refusals import Malformed, Refusal
 
 _LEAVING = ("q", "quit", "exit")
 
@@ -32,7 +32,7 @@ def first_game(session: Session, words: Sequence[str], game: str | None) -> None
     through.
     """
     if session.table_name is not None and not session.at_prompt:
-        raise Refusal("demo starts a table of its own, so leave out --table.")
+        raise Malformed("demo starts a table of its own, so leave out --table.")
     table = lessons.start(session.home, _chosen(session, [*words, *([] if game is None else [game])]).key)
     # Someone in the middle of a campaign must not find their next roll landing here.
     current = session.home.current()
@@ -51,7 +51,7 @@ def first_game(session: Session, words: Sequence[str], game: str | None) -> None
 def _chosen(session: Session, named: Sequence[str]) -> Game:
     games = list(dict.fromkeys(map(find_game, named)))
     if len(games) > 1:
-        raise Refusal(f"Choose one game: {english.listed(game.key for game in games)}.")
+        raise Malformed("Choose one game: {games}.", games=english.listed(game.key for game in games))
     taught = [game for game in GAMES.values() if game.lesson()]
     if games or not session.interactive:
         return (games or taught)[0]
@@ -65,7 +65,7 @@ def _chosen(session: Session, named: Sequence[str]) -> Game:
         try:
             return names.find(answer, numbered, "game") if answer else taught[0]
         except Refusal as refusal:
-            session.refuse(str(refusal))
+            session.refuse(refusal)
 
 
 def _fields(step: Step, done: Done) -> fields.Fields:
@@ -100,7 +100,7 @@ def _lead(session: Session, table: Table, lesson: Lesson) -> None:
         if session.interactive and not _wait(inner, table, step):
             break
         done = lessons.advance(session.home, table, place)
-        _say(session, [*lines.of_done(inner, done), *_prose(session, step.after, italic=True)])
+        _say(session, [*entries.of_done(inner, done), *_prose(session, step.after, italic=True)])
     else:
         _say(session, ["", *_prose(session, lesson.closing, bold=True)])
     _say(session, _ways_on(session, table))
@@ -142,7 +142,7 @@ def _means(table: Table, line: str, step: Step) -> bool:
 
     def action(text: str) -> object:
         verb, *rest = split(text) or [""]
-        return verb.lower() in verbs.VERBS and verbs.parse(verb.lower(), rest, table.view())
+        return verb.lower() in verbs.commands() and verbs.parse(verb.lower(), rest, table.view())
 
     dice = _typed(step).removeprefix(step.command)
     try:

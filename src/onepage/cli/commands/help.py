@@ -1,17 +1,14 @@
 """Finding one's way: what to do next, help, and completion."""
 
-import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 
 import click
-from click.shell_completion import CompletionItem, get_completion_class
+from click.shell_completion import get_completion_class
 
 from onepage.cli.declaring import command
 from onepage.cli.session import Session
-from onepage.input.completion import complete
 from onepage.input.words import quoted
 from onepage.table import GAMES
-from onepage.text.refusals import Refusal
 
 
 def next_steps(session: Session) -> tuple[str, list[tuple[str, str]]]:
@@ -68,17 +65,3 @@ def completion(session: Session, shell: str) -> None:
     assert completer
     script = completer(click.get_current_context().find_root().command, {}, "onepage", "_ONEPAGE_COMPLETE").source()
     session.reply(lambda: {"script": script}, lambda: [script])
-
-
-def suggestions(session: Session, verb: str, words: Sequence[str], typing: str) -> list[str]:
-    try:
-        table = session.maybe_table()
-        return complete(verb, words, typing, table.view()) if table else []
-    except Refusal:
-        return []
-
-
-def offered(options: Iterable[str]) -> list[CompletionItem]:
-    """Completions for the shell. Bash inserts them as they are, so there they are quoted."""
-    in_bash = os.environ.get("_ONEPAGE_COMPLETE", "").startswith("bash")
-    return [CompletionItem(quoted(option) if in_bash else option) for option in options]

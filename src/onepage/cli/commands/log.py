@@ -1,65 +1,63 @@
-"""Commands that read the log, write in it, and take entries back."""
+"""Commands that read the log."""
 
 from collections.abc import Iterator, Sequence
 
 import click
 
-from onepage.cli import acting, lines
-from onepage.cli.declaring import command, words
+from onepage.cli import entries
+from onepage.cli.declaring import command, seen_by, whole_number, words
 from onepage.cli.session import Session
-from onepage.engine.state import GM, WATCHER
-from onepage.input import verbs
+from onepage.engine.audiences import WATCHER
 from onepage.present import fields
+from onepage.text.refusals import Malformed
 
 _SCREENFUL = 30
+_MOST_HITS = 50
+_last = click.option("--last", metavar="N", callback=whole_number, help="Only the last N entries.")
 
 
-@command("log", "log", "log --last 5", "log --public")
-@click.option("--public", is_flag=True, help="Only what the players have seen.")
-@click.option("--last", type=click.IntRange(1, 10**9), metavar="N", help="Only the last N entries.")
+@command("log", "log", "log --last 5", "log --story", "log --seen-by ann")
+@click.option("--public", is_flag=True, help="Only what all the players have seen.")
+@seen_by
+@click.option("--story", is_flag=True, help="Leave out bookkeeping and table talk.")
+@_last
 @click.option("--all", "everything", is_flag=True, help=f"On a screen, all entries and not the last {_SCREENFUL}.")
-def log(session: Session, public: bool, last: int | None, everything: bool) -> None:
+def log(session: Session, public: bool, seen_by: str | None, story: bool, last: int | None, everything: bool) -> None:
     """Show the history, oldest first."""
+    if public and seen_by is not None:
+        raise Malformed("Give --public or --seen-by, not both.")
     limit = last or (_SCREENFUL if session.interactive and not everything else 0)
-    entries = session.table().log(WATCHER if public else GM, limit=limit, numbered=True)
+    found = session.table().log(WATCHER if public else session.seat(seen_by), limit=limit, story=story, numbered=True)
 
     def drawn() -> Iterator[str]:
-        if not entries:
+        if not found:
             yield "Nothing has happened yet."
-        elif len(entries) == limit and not last:
+        elif len(found) == limit and not last:
             yield session.style(f"The last {limit}. For the rest: {session.prefix}log --all", dim=True)
-        for entry in entries:
-            yield from lines.of_entry(session, entry, in_log=True)
+        for entry in found:
+            yield from entries.of_entry(session, entry, in_log=True)
 
-    session.reply(lambda: {"entries": [fields.of_entry(entry) for entry in entries]}, drawn)
-
-
-@command("note", "note The bridge is out", "note --secret The pilot is a spy")
-@words("TEXT...")
-@acting.secret
-def note(session: Session, words: Sequence[str], secret: bool) -> None:
-    """Write in the log."""
-    acting.act(session, "note", words, verbs.Flags(secret=secret))
+    session.reply(lambda: {"entries": [fields.of_entry(entry) for entry in found]}, drawn)
 
 
-@command("reveal", "reveal 12", "reveal machine")
-@words("ENTRY|WHO")
-def reveal(session: Session, words: Sequence[str]) -> None:
-    """Make a secret entry or a hidden sheet public."""
-    acting.act(session, "reveal", words)
+@command("search", "search old bridge", "search quillfeather --seen-by ann")
+@words("WORDS...")
+@seen_by
+@_last
+@click.option("--all", "everything", is_flag=True, help=f"All the entries that match, and not the last {_MOST_HITS}.")
+def search(session: Session, words: Sequence[str], seen_by: str | None, last: int | None, everything: bool) -> None:
+    """Find the entries, cards and sheets that hold all the words."""
+    limit = last or (0 if everything else _MOST_HITS)
+    found = session.table().search(" ".join(words), seat := session.seat(seen_by), limit=limit, numbered=True)
 
+    def drawn() -> Iterator[str]:
+        if not (found.entries or found.cards or found.sheets):
+            yield "Nothing holds all those words."
+        yield from (session.style(f"Card: {card.title}", bold=True) for card in found.cards)
+        yield from (session.style(f"Sheet: {sheet.name}", bold=True) for sheet in found.sheets)
+        for entry in found.entries:
+            yield from entries.of_entry(session, entry, in_log=True)
+        if found.more:
+            yield session.style(f"Those are the newest {limit}. For the rest, add --all.", dim=True)
 
-@command("undo", "undo", "undo 12")
-@words("[ENTRY]", required=False)
-def undo(session: Session, words: Sequence[str]) -> None:
-    """Take back the last entry, or that one.
-
-    Repeat it to go further back. What is undone stays in the log, struck through.
-    """
-    acting.act(session, "undo", words)
-
-
-@command("redo", "redo")
-def redo(session: Session) -> None:
-    """Bring back what was last undone, with the same dice."""
-    acting.act(session, "redo", ())
+    session.reply(lambda: fields.of_found(found, for_gm=seat.is_gm), drawn)

@@ -3,11 +3,11 @@
 import sys
 from collections.abc import Iterator
 
+from onepage import verbs
 from onepage.cli.app import run
 from onepage.cli.declaring import command
 from onepage.cli.session import Session
-from onepage.input.words import split
-from onepage.text.refusals import Refusal
+from onepage.text.refusals import Malformed, Refusal
 
 _LEAVING = ("quit", "exit")
 
@@ -40,17 +40,17 @@ def _piped_lines(session: Session) -> Iterator[str]:
         try:
             yield raw.decode("utf-8-sig").strip()
         except UnicodeDecodeError:
-            session.refuse("That line is not UTF-8 text. Save the commands as UTF-8.")
+            session.refuse(Malformed("That line is not UTF-8 text. Save the commands as UTF-8."))
 
 
 def run_line(outer: Session, line: str) -> None:
     session = Session(outer.home, json=outer.json, at_prompt=True)
     session.table_name = outer.table_name
     try:
-        words = split(line)
+        words = verbs.words_of(line.removeprefix("onepage "))
     except Refusal as refusal:
-        session.refuse(str(refusal))
+        session.refuse(refusal)
         return
-    run(words[1:] if words[:1] == ["onepage"] else words, session)
+    run([] if words == ["onepage"] else words, session)
     if session.switched:
         outer.table_name = session.switched.id

@@ -1,130 +1,104 @@
-"""Commands that make, show and correct sheets."""
+"""Commands that make, show, correct and improve sheets."""
 
 from collections.abc import Sequence
 
 import click
+from msgspec.structs import replace
 
-from onepage.cli import acting
-from onepage.cli.acting import Dice
-from onepage.cli.declaring import command, words
+from onepage import verbs
+from onepage.cards.picture import Picture
+from onepage.cli import acting, lines
+from onepage.cli.acting import Given, verb_command
+from onepage.cli.declaring import command, seen_by, words
 from onepage.cli.session import Session
-from onepage.engine.actions import ALL
-from onepage.input import verbs
+from onepage.engine.naming import ALL, find_sheets
+from onepage.game.odds import percent
 from onepage.input.words import sheet_named
 from onepage.present import fields
 from onepage.text import names
-from onepage.text.refusals import Refusal
+from onepage.text.refusals import Malformed
 
-_force = click.option("--force", is_flag=True, help="Allow overspending, or a new stat that looks misspelt.")
+_picture = click.option("--picture", metavar="FILE", help="A portrait: a JPEG, PNG, WebP or GIF file.")
 
 
-@command(
-    "create",
-    "create",
-    "create --random",
-    'create "Gero Nimo" athletics=13 brains=10 character=7 athletics.Hunting',
-    "create Machine --kind npc --hidden bridge=25",
-    "create Mia dexterity=2 presence=1 proficiency=Tinkering special=Unfit",
-)
-@words("[NAME] [KEY=VALUE]...", required=False)
-@click.option("--kind", default="", metavar="KIND", help="Another kind of sheet, such as npc.")
-@click.option("--hidden", is_flag=True, help="Keep the sheet from the players.")
-@_force
+def _kept(session: Session, file: str | None) -> Picture | None:
+    if file is None:
+        return None
+    from onepage.cli.commands.cards import keep_picture
+
+    return keep_picture(session.table(), file)
+
+
+@verb_command(verbs.Create)
 @click.option("--random", "at_random", is_flag=True, help="Invent whatever is not given.")
 @click.option("--seed", metavar="SEED", help="Repeat a random result.")
 @click.option("--setting", default="", metavar="SETTING", help="For --random: fantasy, scifi or modern.")
-@acting.real_dice
+@_picture
 def create(
-    session: Session,
-    words: Sequence[str],
-    kind: str,
-    hidden: bool,
-    force: bool,
-    at_random: bool,
-    seed: str | None,
-    setting: str,
-    dice: Dice,
+    session: Session, given: Given, at_random: bool, seed: str | None, setting: str, picture: str | None
 ) -> None:
-    """Make a sheet. With no values, asks for them.
-
-    A bonus that is given no value, and missing starting money, are rolled.
-    """
     table = session.table()
-    view = table.view()
-    action = verbs.create(words, view, verbs.Flags(kind=kind, hidden=hidden, force=force))
+    action = verbs.parse("create", given.words, view := table.view(), given.flags)
+    assert isinstance(action, verbs.Create)
     if at_random:
         from onepage.table.invention import invent
 
-        action = invent(view, action, seed=seed, setting=setting, roll=dice is None)
+        action = invent(view, action, seed=seed, setting=setting, roll=given.dice is None)
     elif seed is not None or setting:
-        raise Refusal("--seed and --setting go with --random.")
+        raise Malformed("--seed and --setting go with --random.")
     elif not action.values and session.interactive:
         from onepage.cli.interview import interview
 
         action = interview(view, action)
     elif not action.name and not action.values:
-        raise Refusal(f"Give the sheet a name and its values, or have one invented: {session.prefix}create --random")
-    done = acting.perform(session, table, action, dice)
+        message = "Give the sheet a name and its values, or have one invented: {prefix}create --random"
+        raise Malformed(message, prefix=session.prefix)
+    done = acting.perform(session, table, replace(action, picture=_kept(session, picture)), given.dice)
     if session.interactive:
         from onepage.cli import grids
 
         session.reply(dict, lambda: grids.of_sheet(session, done.sheets[0]))
 
 
-@command("show", "show", "show gero")
+@verb_command(verbs.Edit)
+@_picture
+def edit(session: Session, given: Given, picture: str | None) -> None:
+    table = session.table()
+    action = table.read("edit", given.words, **given.flags)
+    acting.perform(session, table, replace(action, picture=_kept(session, picture)), given.dice)
+
+
+@command("show", "show", "show gero", "show guard", "show --seen-by ann")
 @words("[WHO]", required=False)
-def show(session: Session, words: Sequence[str]) -> None:
-    """Show one sheet, or the party at a glance."""
-    view = session.table().view()
-    who = " ".join(words)
-    sheet = sheet_named(who, view) if words and names.fold(who) != ALL else None
+@seen_by
+def show(session: Session, words: Sequence[str], seen_by: str | None) -> None:
+    """Show one sheet, or a group or the party at a glance."""
+    view, who = session.table().view(session.seat(seen_by)), " ".join(words)
+    found = view.among(one.id for one in find_sheets(who, view.candidates)) if names.fold(who or ALL) != ALL else ()
+    sheet = found[0] if len(found) == 1 else None
+    view = replace(view, sheets=found or view.sheets)
 
     def drawn() -> list[str]:
         from onepage.cli import grids
 
         return grids.of_sheet(session, sheet) if sheet else grids.of_party(session, view)
 
-    def party() -> fields.Fields:
-        sheets, calls = map(fields.of_sheet, view.playing), map(fields.of_call, view.calls)
-        return {"table": view.name, "game": view.game.key, "sheets": list(sheets), "calls": list(calls)}
-
-    session.reply(lambda: fields.of_sheet(sheet) if sheet else party(), drawn)
+    session.reply(lambda: fields.of_sheet(sheet) if sheet else fields.of_table(view), drawn)
 
 
-@command(
-    "edit",
-    'edit gero name="Gero the Bold" career=Pilot',
-    "edit gero athletics=12 current.athletics=9 Hunting=5",
-    "edit mia exertion=0 remove=Butterfingers",
-)
-@words("WHO KEY=VALUE...")
-@_force
-@acting.real_dice
-def edit(session: Session, words: Sequence[str], force: bool, dice: Dice) -> None:
-    """Correct anything on a sheet.
-
-    Takes the keys of create, and also name=, points=, current.STAT= and remove= for a trait, text or added stat.
-    """
-    acting.act(session, "edit", words, verbs.Flags(force=force), dice)
-
-
-@command("retire", "retire machine", "retire machine --back")
-@words("WHO")
-@click.option("--back", is_flag=True, help="Bring a retired sheet back.")
-def retire(session: Session, words: Sequence[str], back: bool) -> None:
-    """Put a sheet away, keeping it and its name."""
-    acting.act(session, "retire", words, verbs.Flags(back=back))
-
-
-@command("hide", "hide machine")
-@words("WHO")
-def hide(session: Session, words: Sequence[str]) -> None:
-    """Keep a sheet from the players, until you reveal it."""
-    acting.act(session, "hide", words)
-
-
-@command("hand", "hand kestrel mia", "hand kestrel gm")
-@words("WHO PLAYER")
-def hand(session: Session, words: Sequence[str]) -> None:
-    """Give a sheet to a player in the browser or chat."""
-    acting.act(session, "hand", words)
+@verb_command(verbs.Advance)
+@click.option("--odds", is_flag=True, help="Show what each choice would buy, and spend nothing.")
+def advance(session: Session, given: Given, odds: bool) -> None:
+    if not odds:
+        acting.act(session, "advance", given)
+        return
+    table = session.table()
+    sheet = sheet_named(" ".join(given.words), table.view())
+    choices = table.choices(sheet.id)
+    rows = [(c.what, c.after, f"{percent(c.before):>6} → {percent(c.after):>6}", "green") for c in choices]
+    heading = f"{sheet.name}'s chance in a plain check, before and after a point:"
+    data = [{"what": c.what, "before": fields.fraction(c.before), "after": fields.fraction(c.after)} for c in choices]
+    session.reply(
+        lambda: {"name": sheet.name, "points": sheet.character.points, "choices": data},
+        lambda: [*lines.paragraph(session, heading), *(lines.bars(session, rows) if rows else ())],
+    )

@@ -1,7 +1,6 @@
 """Entries as a campaign file holds them: as they are stored, except that the parts which repeat are written once.
 
-`action`, `offers` and `public` may each be the number of an earlier entry that has the same. Without that, 100,000
-contests would not fit in a file that can be imported.
+`action` and `offers`, and in format 1 `public`, may each be the number of an earlier entry that has the same.
 """
 
 import re
@@ -12,10 +11,10 @@ import msgspec
 from msgspec import Raw, Struct
 
 from onepage.engine.entries import Entry
-from onepage.formats.campaign.normalise import normalise
+from onepage.formats.campaign.normalise import normaliser
 from onepage.formats.reading import MEGABYTE
 from onepage.text import limits
-from onepage.text.refusals import Refusal
+from onepage.text.refusals import Malformed, PastLimit
 
 _SHARED = ("action", "offers", "public")
 _LARGEST_ENTRY = 10 * MEGABYTE
@@ -45,11 +44,16 @@ def packed(entries: Iterable[Entry]) -> Iterator[bytes]:
 class Entries:
     """A file's entries, each decoded only when it is asked for."""
 
-    def __init__(self, array: Raw) -> None:
+    def __init__(self, array: Raw, format: int) -> None:
+        self._format = format
         # This comes first so that an array of millions of scraps is refused before any room is made for them.
-        for place, each in enumerate(msgspec.json.decode(array, type=list[_Numbered], strict=False), 1):
-            if each.number != place:
-                raise Refusal(f"Entry {place} is numbered {each.number}. Entries count up from 1, with none left out.")
+        for place, entry in enumerate(msgspec.json.decode(array, type=list[_Numbered], strict=False), 1):
+            if entry.number != place:
+                raise Malformed(
+                    "Entry {place} is numbered {number}. Entries count up from 1, with none left out.",
+                    place=place,
+                    number=entry.number,
+                )
         self._raw = msgspec.json.decode(array, type=list[Raw])
         self._shared: dict[tuple[int, str], Raw] = {}
 
@@ -70,11 +74,13 @@ class Entries:
         return (entry for entry, _ in self._sized())
 
     def _sized(self) -> Iterator[tuple[Entry, int]]:
-        size = 0
+        size, normalise = 0, normaliser(self._format)
         for number in range(1, len(self) + 1):
             size += len(text := self._unpacked(number))
             if size > _LARGEST_LOG:
-                raise Refusal(f"Written out in full, an imported log may have {_LARGEST_LOG // MEGABYTE} MB.")
+                raise PastLimit(
+                    "Written out in full, an imported log may have {megabyte} MB.", megabyte=_LARGEST_LOG // MEGABYTE
+                )
             yield normalise(text), len(text)
 
     def _unpacked(self, number: int) -> bytes:
@@ -87,11 +93,13 @@ class Entries:
     def _earlier(self, number: int, key: str, before: int) -> Raw:
         if (number, key) not in self._shared:
             if not 0 < number < before or key not in (fields := self._fields(number)):
-                raise Refusal(f'Its "{key}" points to entry {number}, which is no earlier entry with one.')
+                raise Malformed(
+                    'Its "{key}" points to entry {number}, which is no earlier entry with one.', key=key, number=number
+                )
             self._shared[number, key] = fields[key]
         return self._shared[number, key]
 
     def _fields(self, number: int) -> dict[str, Raw]:
         if len(raw := self._raw[number - 1]) > _LARGEST_ENTRY:
-            raise Refusal(f"One entry may have {_LARGEST_ENTRY // MEGABYTE} MB.")
+            raise PastLimit("One entry may have {megabyte} MB.", megabyte=_LARGEST_ENTRY // MEGABYTE)
         return _FIELDS.decode(raw)

@@ -9,11 +9,10 @@ import msgspec
 from msgspec import Raw, Struct
 
 from onepage.engine.state import Seat
+from onepage.formats.campaign.documents import require
 from onepage.formats.campaign.packing import Entries, packed
-from onepage.formats.campaign.sheet_validation import require
 from onepage.formats.campaign.validation import Validator, check_players
 from onepage.formats.reading import (
-    FORMAT,
     MEGABYTE,
     as_utf8,
     check_format,
@@ -24,12 +23,14 @@ from onepage.formats.reading import (
     unknown_key,
 )
 from onepage.game.game import Game
-from onepage.table import GAMES, Home, Table
+from onepage.table import GAMES, Home, Table, load_game
 from onepage.text import clean, english, limits, names
-from onepage.text.refusals import Refusal
+from onepage.text.refusals import Malformed, Refusal, Unknown
 
 Progress = Callable[[int, int], None]
-_KEYS = ("format", "name", "game", "players", "entries")
+FORMAT = 2
+_NEEDED = ("format", "name", "game", "players", "entries")
+_KEYS = (*_NEEDED, "rules", "pictures")
 _STRIDE = 500
 _BYTE = re.compile(r"JSON is malformed: (.*) \(byte (\d+)\)")
 
@@ -51,9 +52,19 @@ def export_campaign(table: Table) -> bytes:
     """One entry a line, so that two exports can be compared."""
     entries = b",\n".join(packed(logged.entry for logged in table.history()))
     players = [_Player(seat.id, seat.name) for seat in table.players()]
-    values = (FORMAT, table.name, table.game.key, players)
-    head = b"".join(b'"%b": %b,\n' % (k.encode(), msgspec.json.encode(v)) for k, v in zip(_KEYS, values, strict=False))
-    return b'{\n%b"entries": [\n%b\n]\n}\n' % (head, entries)
+    game = table.first_game
+    parts = {"format": FORMAT, "name": table.name, "game": game.key, "rules": game.source, "players": players}
+    head = b"".join(_member(key, value) + b",\n" for key, value in parts.items() if value is not None)
+    tail = b""
+    if table.pictures.ids():
+        from onepage.formats import pictures
+
+        tail = b",\n" + _member("pictures", pictures.packed(table))
+    return b'{\n%b"entries": [\n%b\n]%b\n}\n' % (head, entries, tail)
+
+
+def _member(key: str, value: object) -> bytes:
+    return b'"%b": %b' % (key.encode(), msgspec.json.encode(value))
 
 
 def import_campaign(
@@ -64,19 +75,20 @@ def import_campaign(
     The log is read twice, to check it and then to store it, so that it is never all in memory. `progress` is called
     with the steps done and the steps in all.
     """
-    check_size(len(data), filename)
+    check_size(len(data), filename, limits.CAMPAIGN_BYTES)
     data = as_utf8(data, filename)
     with _reading(filename, data) as place:
         parts = _parts(data)
         place.now = 'at "name"'
         name = clean.name(name.strip() or msgspec.json.decode(parts["name"], type=str), "A table's name")
         place.now = 'at "game"'
-        game = _game(msgspec.json.decode(parts["game"], type=str))
+        key, rules = (msgspec.json.decode(parts.get(part, b'""'), type=str) for part in ("game", "rules"))
+        game = load_game(rules) if rules else _game(key)
         place.now = 'at "players"'
-        players = [Seat(each.id, each.name) for each in msgspec.json.decode(parts["players"], type=list[_Player])]
+        players = [Seat(one.id, one.name) for one in msgspec.json.decode(parts["players"], type=list[_Player])]
         check_players(players)
         place.now = 'at "entries"'
-        entries, validator = Entries(parts["entries"]), Validator(game)
+        entries, validator = Entries(parts["entries"], check_format(_short(parts["format"]), FORMAT)), Validator(game)
         place.now = "entry 1"
         for entry in entries:
             validator.take(entry)
@@ -86,32 +98,39 @@ def import_campaign(
 
     def fill(table: Table) -> None:
         table.restore(players, [])
+        if "pictures" in parts:
+            from onepage.formats import pictures
+
+            with _reading(filename, data) as place:
+                place.now = 'at "pictures"'
+                pictures.restore(table, msgspec.json.decode(parts["pictures"], type=dict[str, bytes]))
         for batch in entries.batches():
             table.restore([], batch)
             if progress:
                 progress(len(entries) + batch[-1].number, 2 * len(entries))
 
-    return home.build(name, game.key, fill)
+    return home.build(name, game, fill)
 
 
 def _parts(data: bytes) -> dict[str, Raw]:
     # The format comes first, because a newer one may have keys that this one does not.
-    check_format(_short(msgspec.json.decode(data, type=_Version).format))
+    check_format(_short(msgspec.json.decode(data, type=_Version).format), FORMAT)
     seen: set[str] = set()
 
     def known(_: type, key: Any) -> _Key:
         if (folded := names.fold(key[: limits.NAME])) not in _KEYS:
             raise unknown_key(key, _KEYS)
         if folded in seen:
-            raise Refusal(f"The key {english.quote(folded)} is given twice.")
+            raise Malformed("The key {folded} is given twice.", folded=english.quote(folded))
         seen.add(folded)
         return _Key(folded)
 
     parts = {str(k): v for k, v in msgspec.json.decode(data, type=dict[_Key, Raw], dec_hook=known).items()}
-    if missing := [key for key in _KEYS if key not in parts]:
-        raise Refusal(f"This is no campaign file, or not a whole one: it lacks {english.listed(missing, 'and')}.")
-    check_format(_short(parts["format"]))
-    for key in _KEYS[:-1]:
+    if missing := [key for key in _NEEDED if key not in parts]:
+        raise Malformed(
+            "This is no campaign file, or not a whole one: it lacks {missing}.", missing=english.listed(missing, "and")
+        )
+    for key in _NEEDED[:-1]:
         require(len(parts[key]) <= MEGABYTE, f'Its "{key}" is far too long.')
     return parts
 
@@ -122,7 +141,11 @@ def _short(value: Raw) -> str:
 
 def _game(key: str) -> Game:
     if not (found := names.exact(key[: limits.NAME], GAMES.items())):
-        raise Refusal(f"This onepage plays {english.listed(GAMES, 'and')}, and no game called {english.quote(key)}.")
+        raise Unknown(
+            "This onepage plays {games}, and no game called {key}.",
+            games=english.listed(GAMES, "and"),
+            key=english.quote(key),
+        )
     return found[0]
 
 

@@ -1,24 +1,29 @@
-"""Whether a stored sheet or option, which came from a file and not through the rules, is one that its game can play."""
+"""Whether a sheet, a card or an option that came from a file, and not through a verb, is one that a table can hold."""
 
 from collections.abc import Collection, Iterable, Mapping
 
+from onepage.engine.state import Card, Record
 from onepage.formats.reading import unknown_key
 from onepage.game.character import Character
 from onepage.game.game import Game
 from onepage.game.kind import Kind
 from onepage.game.values import sheet_name
 from onepage.text import clean, english, limits, names
-from onepage.text.refusals import Refusal
+from onepage.text.refusals import Malformed, Unknown
 
 
 def require(condition: object, otherwise: str) -> None:
     if not condition:
-        raise Refusal(otherwise)
+        raise Malformed(otherwise)
 
 
 def check_name(name: str) -> None:
     if len(name) > limits.NAME or "\n" in name or "\t" in name or not names.fold(name) or clean.harmless(name) != name:
-        raise Refusal(f"{english.quote(name)} is no name. A name is one line of 1 to {limits.NAME} characters.")
+        raise Malformed(
+            "{name} is no name. A name is one line of 1 to {most} characters.",
+            name=english.quote(name),
+            most=limits.NAME,
+        )
 
 
 def check_options(game: Game, chosen: Mapping[str, str]) -> None:
@@ -29,10 +34,24 @@ def check_options(game: Game, chosen: Mapping[str, str]) -> None:
         require(value in choices, f"The option {key} takes {english.listed(choices)}, not {english.quote(value)}.")
 
 
-def check_character(game: Game, character: Character) -> None:
+def check_card(card: Card) -> None:
+    check_name(card.title)
+    for text in (card.text, card.gm):
+        clean.text(text, "A card's text", limits.POST)
+    clean.within(
+        card.filled, "What is filled of a clock", 0, clean.within(card.clock, "A clock's size", 0, limits.CLOCK)
+    )
+
+
+def check_record(game: Game, record: Record) -> None:
+    character = record.character
+    clean.text(record.gm_notes, "The GM's notes")
+    check_name(record.group or character.name)
     kinds = {kind.key: kind for kind in game.kinds}
     if (kind := kinds.get(character.kind)) is None:
-        raise Refusal(f"{game.title} has no kind of sheet called {english.quote(character.kind)}.")
+        raise Unknown(
+            "{title} has no kind of sheet called {kind}.", title=game.title, kind=english.quote(character.kind)
+        )
     check_name(character.name)
     sheet_name(character.name)
     for words in (character.stats, character.traits, character.conditions):
@@ -54,12 +73,17 @@ def _check_numbers(game: Game, kind: Kind, character: Character) -> None:
     needed = [key for key, box in own.items() if key not in character.stats and not (kind.open and box.bought)]
     needed += [key for key in game.blank(kind, game.default_options()).meters if key not in character.meters]
     if needed:
-        raise Refusal(f"{character.name} lacks {english.listed(needed, 'and')}.")
+        raise Malformed("{name} lacks {needed}.", name=character.name, needed=english.listed(needed, "and"))
     for key, value in character.stats.items():
-        clean.within(value, key.capitalize(), own[key].least if key in own else 0)
+        clean.within(value, key.capitalize(), own[key].least if key in own else kind.least)
     _only(character.meters, [meter.key for meter in game.meters(character)])
     for key, value in character.meters.items():
-        clean.within(value, key.capitalize(), high=limits.STAT if key in character.stats else limits.AMOUNT)
+        clean.within(
+            value,
+            key.capitalize(),
+            min(0, character.stats.get(key, 0)),
+            limits.STAT if key in character.stats else limits.AMOUNT,
+        )
     clean.within(character.points, "Points")
 
 
@@ -74,7 +98,9 @@ def _check_traits(kind: Kind, character: Character) -> None:
 def _check_conditions(game: Game, character: Character) -> None:
     for name, condition in character.conditions.items():
         if condition.kind not in (dict(game.resists) or ("",)):
-            raise Refusal(f"{game.title} has no kind of condition called {english.quote(condition.kind)}.")
+            raise Unknown(
+                "{title} has no kind of condition called {kind}.", title=game.title, kind=english.quote(condition.kind)
+            )
         clean.within(condition.severity, f"The severity of {name}", high=limits.STAT if game.resists else 0)
         if condition.ticks is not None:
             clean.within(condition.ticks, f"The ticks of {name}", low=1)

@@ -1,0 +1,45 @@
+"""Seats, and which of them a thing is for."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from msgspec import Struct
+
+Audience = tuple[str, ...] | None
+"""None is everyone. Otherwise it is the GM and the seats with these ids."""
+
+EVERYONE: Audience = None
+GM_ONLY: tuple[str, ...] = ()
+
+
+class Seat(Struct, frozen=True):
+    id: str
+    name: str
+    role: Literal["gm", "player", "watcher"] = "player"
+
+    @property
+    def is_gm(self) -> bool:
+        return self.role == "gm"
+
+    def is_in(self, audience: Audience) -> bool:
+        return audience is None or self.is_gm or self.id in audience
+
+
+GM = Seat("gm", "GM", "gm")
+WATCHER = Seat("watcher", "", "watcher")
+"""Sees what is public, and does nothing."""
+
+
+def in_both(first: Audience, second: Audience) -> Audience:
+    if first is None or second is None:
+        return second if first is None else first
+    return tuple(seat for seat in first if seat in second)
+
+
+def in_any(audiences: Iterable[Audience]) -> Audience:
+    seats: list[str] = []
+    for audience in audiences:
+        if audience is None:
+            return EVERYONE
+        seats += audience
+    return tuple(dict.fromkeys(seats))

@@ -1,0 +1,250 @@
+"""A table's sheets, cards and calls as one seat sees them. Seats that see a thing alike share one view of it."""
+
+from collections.abc import Callable, Hashable, Iterable
+from functools import cached_property
+from typing import TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from onepage.cards.picture import Picture
+from onepage.engine.audiences import Seat
+from onepage.engine.entries import StoredCheck
+from onepage.engine.naming import Candidate
+from onepage.engine.secrecy import may_play
+from onepage.engine.state import Card, Record, State, Waiting
+from onepage.game.character import Character
+from onepage.game.check import Attempt
+from onepage.game.game import Game
+from onepage.game.sheet import Sheet, lay_out
+
+T = TypeVar("T")
+HIDDEN_OPPONENT = "a hidden opponent"
+
+
+class SheetView:
+    def __init__(self, state: State, id: str, record: Record, *, for_gm: bool, mine: bool) -> None:
+        self._game, character = state.game, record.character
+        self.id, self.name, self.group, self.picture = id, character.name, record.group, record.picture
+        self.hidden, self.masked, self.retired = record.hidden, record.masked, record.retired
+        self.closed = record.masked and not for_gm
+        """Whether the viewer sees only its name and picture. Its `character` and `sheet` are then empty."""
+        self.character = Character(character.name, character.kind) if self.closed else character
+        self.gm_notes = record.gm_notes if for_gm else ""
+        self.in_party, self.owner = state.in_party(record), state.players.get(record.owner)
+        self.mine = mine
+        """Whether the viewer may act for it."""
+
+    @cached_property
+    def sheet(self) -> Sheet:
+        if self.closed:
+            return Sheet(self.name, self._game.kind(self.character.kind), (), (), {}, {}, (), {}, (), 0)
+        return lay_out(self._game, self.character)
+
+    @cached_property
+    def down(self) -> bool:
+        return not self.closed and self._game.is_down(self.character)
+
+
+class CardView(Struct, frozen=True, kw_only=True):
+    id: str
+    title: str
+    text: str
+    gm: str
+    picture: Picture | None
+    clock: int
+    filled: int
+    secret: bool
+    to: tuple[Seat, ...]
+    open: bool
+    scene: bool
+    mine: bool
+    """Whether the viewer may change it."""
+
+
+class Asked(Struct, frozen=True):
+    sheet: str
+    name: str
+    mine: bool
+    what: str
+    check: StoredCheck | None
+    """None where the viewer may not know its words, or so its odds."""
+    paused: str = ""
+    """Why it cannot be rolled for now, if it cannot."""
+
+
+class CallView(Struct, frozen=True):
+    id: str
+    waiting: tuple[Asked, ...]
+    secret: bool
+    say: str
+
+
+class TableView(Struct, frozen=True, kw_only=True):
+    name: str
+    game: Game
+    seat: Seat
+    options: dict[str, str]
+    sheets: tuple[SheetView, ...]
+    """Retired ones too."""
+    cards: tuple[CardView, ...]
+    calls: tuple[CallView, ...]
+    players: tuple[Seat, ...]
+    waiting_on: tuple[Seat, ...]
+    """The players whose move it is."""
+    speaker: str = ""
+    """The id of the sheet that words mean when they name none, if it is not the player's own."""
+
+    @property
+    def playing(self) -> tuple[SheetView, ...]:
+        """Those not retired, the party first."""
+        playing = (sheet for sheet in self.sheets if not sheet.retired)
+        return tuple(sorted(playing, key=lambda sheet: not sheet.in_party))
+
+    @property
+    def candidates(self) -> list[Candidate]:
+        return [
+            Candidate(sheet.id, sheet.name, sheet.group, sheet.retired, bool(sheet.group) and sheet.down)
+            for sheet in self.sheets
+        ]
+
+    def among(self, keys: Iterable[str]) -> tuple[SheetView, ...]:
+        """Those of the sheets with these ids that the viewer sees."""
+        sheets = {sheet.id: sheet for sheet in self.sheets}
+        return tuple(sheets[key] for key in keys if key in sheets)
+
+    def also_waiting_on(self, seats: Iterable[str]) -> "TableView":
+        ids = {*seats, *(seat.id for seat in self.waiting_on)}
+        waiting = tuple(seat for seat in self.players if seat.id in ids)
+        return self if waiting == self.waiting_on else replace(self, waiting_on=waiting)
+
+
+def table_view(state: State, seat: Seat) -> TableView:
+    """The same object for as long as the state is the same, so that `is` tells whether anything has changed."""
+    return _once(state, seat, lambda: _table(state, seat))
+
+
+def _once(state: State, key: Hashable, make: Callable[[], T]) -> T:
+    if key not in state.views:
+        state.views[key] = make()
+    view: T = state.views[key]
+    return view
+
+
+def _table(state: State, seat: Seat) -> TableView:
+    cards = sorted(state.cards.items(), key=lambda item: item[1].place)
+    own = {key for key, record in state.sheets.items() if may_play(record, seat)}
+    calls = tuple(
+        call
+        for id, parts in _once(state, "calls", lambda: _by_call(state)).items()
+        if (call := _call(state, id, parts, seat, frozenset(own & parts.keys()))).waiting
+    )
+    asked = {asked.sheet for call in calls for asked in call.waiting if not asked.paused}
+    awaited = {state.sheets[key].owner for key in asked}
+    return TableView(
+        name=state.name,
+        game=state.game,
+        seat=seat,
+        options=state.options,
+        sheets=sheet_views(state, seat, state.sheets),
+        cards=tuple(_card(state, id, card, seat) for id, card in cards if seat.is_in(card.audience)),
+        calls=calls,
+        players=tuple(state.players.values()),
+        waiting_on=tuple(player for player in state.players.values() if player.id in awaited),
+    )
+
+
+def sheet_views(state: State, seat: Seat, keys: Iterable[str]) -> tuple[SheetView, ...]:
+    """Those of the sheets with these ids that the seat sees."""
+    seen = (key for key in keys if key in state.sheets and (seat.is_gm or not state.sheets[key].hidden))
+    return tuple(_sheet(state, key, seat) for key in seen)
+
+
+def _sheet(state: State, key: str, seat: Seat) -> SheetView:
+    record, gm = state.sheets[key], seat.is_gm
+    mine = may_play(record, seat)
+    return _once(state, (key, gm, mine), lambda: SheetView(state, key, record, for_gm=gm, mine=mine))
+
+
+def _card(state: State, id: str, card: Card, seat: Seat) -> CardView:
+    return CardView(
+        id=id,
+        title=card.title,
+        text=card.text,
+        gm=card.gm if seat.is_gm else "",
+        picture=card.picture,
+        clock=card.clock,
+        filled=card.filled,
+        secret=card.audience is not None,
+        to=tuple(state.players[key] for key in card.audience or () if key in state.players),
+        open=card.open,
+        scene=card.scene,
+        mine=seat.is_gm or card.author == seat.id or (card.open and seat.role == "player"),
+    )
+
+
+def _by_call(state: State) -> dict[str, dict[str, Waiting]]:
+    calls: dict[str, dict[str, Waiting]] = {}
+    for _, waiting in state.waiting():
+        calls.setdefault(waiting.call, {})[waiting.check.first.who] = waiting
+    return calls
+
+
+def _call(state: State, id: str, parts: dict[str, Waiting], seat: Seat, own: frozenset[str]) -> CallView:
+    def part(key: str) -> Asked | None:
+        mine = key in own
+        return _once(state, (id, key, seat.is_gm, mine), lambda: _asked(state, parts[key].check, seat, mine))
+
+    def make() -> CallView:
+        check = next(iter(parts.values())).check
+        say = check.say if seat.is_gm or not check.secret else ""
+        return CallView(id, tuple(filter(None, map(part, parts))), check.secret, say)
+
+    return _once(state, (id, seat.is_gm, own), make)
+
+
+def _asked(state: State, called: StoredCheck, seat: Seat, mine: bool) -> Asked | None:
+    key = called.first.who
+    record = state.sheets.get(key)
+    if record is None or record.retired or not (mine or not (record.secret or called.secret)):
+        return None
+    name, check = record.character.name, state.as_it_stands(called)
+    if check is None:
+        return Asked(key, name, mine, "later", None, paused=_why_paused(state, called, seat))
+    what = "in secret" if check.secret and not seat.is_gm else describe(state, check, seat.is_gm)
+    return Asked(key, name, mine, what, check if call_is_open(state, check, seat) else None)
+
+
+def _why_paused(state: State, check: StoredCheck, seat: Seat) -> str:
+    opponent = state.sheets.get(check.against.who) if check.against else None
+    if opponent and opponent.retired and call_is_open(state, check, seat):
+        return f"{opponent.character.name} is retired, so this call is on hold."
+    return "A sheet or a stat that this call needs has gone, so it is on hold."
+
+
+def call_is_open(state: State, check: StoredCheck, seat: Seat) -> bool:
+    """Whether this seat may know all the words of a called check."""
+    return seat.is_gm or not (check.secret or any(side.who and state.sheets[side.who].secret for side in check.sides))
+
+
+def describe(state: State, check: StoredCheck, in_full: bool) -> str:
+    """A called check in words, without the name of who is to roll it."""
+
+    def side(attempt: Attempt, character: Character | None) -> str:
+        what = state.game.check(character, attempt, state.options).what
+        return f"{what} {attempt.modifier:+}" if attempt.modifier else what
+
+    words = side(check.first, state.sheets[check.first.who].character)
+    if check.against is None:
+        return words
+    if not check.against.who:
+        return f"{words} vs {side(check.against, None)}"
+    record = state.sheets[check.against.who]
+    if record.secret and not in_full:
+        return f"{words} vs {known_as(record)}"
+    return f"{words} vs {record.character.name}, {side(check.against, record.character)}"
+
+
+def known_as(record: Record) -> str:
+    """What players call an opponent."""
+    return HIDDEN_OPPONENT if record.hidden else record.character.name

@@ -1,0 +1,159 @@
+"""The one presenter: an entry's facts as a few neutral shapes. A front end draws these, and its offers as buttons."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from onepage.engine.facts import (
+    Contested,
+    DiceRolled,
+    Fact,
+    Labelled,
+    Narrated,
+    Noted,
+    Posted,
+    Recorded,
+    Rolled,
+    contest_of,
+    of_part,
+    results_of,
+    sentences,
+)
+from onepage.engine.views import EntryView, OfferView
+from onepage.game.check import Result
+from onepage.present.wording import MOST_ROLLS
+
+Tone = Literal["plain", "label", "verdict", "narration", "note"]
+
+
+class Line(Struct, frozen=True, tag="line"):
+    """A label opens an entry, as "Amended" does. A verdict says who won. A note has a speaker."""
+
+    text: str
+    tone: Tone = "plain"
+    speaker: str = ""
+
+
+class Dice(Struct, frozen=True, tag="dice"):
+    """One side of a check, which has an outcome, or one throw of free dice."""
+
+    result: Result
+    text: str
+    """All of it in a line."""
+
+    @property
+    def parts(self) -> tuple[str, str, str]:
+        """The line before, at and after what a reader looks for: the outcome, or the total of free dice."""
+        if self.result.outcome is None:
+            return self.text.removesuffix(total := str(self.result.total)), total, ""
+        so_far, label = replace(self.result, ruling="", also=()).line, self.result.outcome.label
+        return so_far.removesuffix(label), label, self.text.removeprefix(so_far)
+
+    @property
+    def working(self) -> str:
+        """The arithmetic of free dice, without their total."""
+        return self.result.arithmetic.removesuffix(f" = {self.result.total}")
+
+
+class Totals(Struct, frozen=True, tag="totals"):
+    """Free dice that were thrown several times. `throws` is empty where there are too many to show."""
+
+    who: str
+    label: str
+    expression: str
+    totals: tuple[int, ...]
+    throws: tuple[Dice, ...]
+    text: str
+
+
+class InlineRoll(Struct, frozen=True):
+    """A roll in a post. `mark` stands in the prose, and the rest is what it opens to."""
+
+    mark: str
+    success: bool | None
+    shapes: tuple["Line | Dice | Totals", ...]
+    offers: tuple[OfferView, ...]
+    text: str
+
+
+class Prose(Struct, frozen=True, tag="prose"):
+    """A post in Markdown, with one roll for each pair of brackets. `sheet` is the id of its speaker, if it has one."""
+
+    body: str
+    speaker: str
+    sheet: str
+    ooc: bool
+    rolls: tuple[InlineRoll, ...]
+
+
+Shape = Line | Dice | Totals | Prose
+
+
+def shapes(entry: EntryView) -> tuple[Shape, ...]:
+    if post := entry.post:
+        return (_prose(entry, post),)
+    if entry.brief or not (entry.results or entry.say or isinstance(entry.facts[0], Noted)):
+        return (Line(entry.text),)
+    return tuple(_shapes(of_part(entry.facts, 0), entry))
+
+
+def _shapes(facts: Sequence[Fact], entry: EntryView) -> Iterator[Line | Dice | Totals]:
+    own_shape = (Labelled, Noted, Narrated, Rolled, Contested, DiceRolled, Recorded)
+    for has_shape, run in groupby(facts, lambda fact: isinstance(fact, own_shape)):
+        if has_shape:
+            yield from (shape for fact in run for shape in _of_fact(fact, entry))
+        else:
+            yield Line(sentences(list(run)))
+
+
+def _of_fact(fact: Fact, entry: EntryView) -> Iterator[Line | Dice | Totals]:
+    if isinstance(fact, Labelled):
+        yield Line(fact.label, "label")
+    elif isinstance(fact, Noted):
+        yield Line(fact.text, "note", entry.by)
+    elif isinstance(fact, Narrated):
+        yield Line(fact.text, "narration")
+    elif isinstance(fact, Contested):
+        yield Line(fact.sentence(), "verdict")
+    elif isinstance(fact, DiceRolled) and fact.throws[1:]:
+        throws = tuple(Dice(roll, roll.arithmetic) for roll in fact.rolls()) if len(fact.throws) <= MOST_ROLLS else ()
+        totals = tuple(throw.total for throw in fact.throws)
+        yield Totals(fact.who, fact.label, fact.expression, totals, throws, fact.sentence())
+    elif not isinstance(fact, Recorded):
+        yield Dice(fact.rolls()[0], fact.sentence())
+    elif not 0 < len(fact.results) <= 2:
+        yield Line(fact.text)
+    else:
+        if label := {"amend": "Amended", "reveal": "Revealed"}.get(entry.verb):
+            yield from [Line(label, "label")] * (entry.facts[0] is fact)
+        yield from (Dice(result, result.line + "." * bool(result.outcome)) for result in fact.results)
+        if fact.ending:
+            yield Line(fact.ending, "verdict" if fact.contest else "plain")
+
+
+def _prose(entry: EntryView, post: Posted) -> Prose:
+    from onepage.text import prose
+
+    count = len(prose.rolls(post.body)) if "[[" in post.body else 0
+    rolls = tuple(_inline(entry, part) for part in range(1, count + 1))
+    return Prose(post.body, post.speaker or post.author, next(iter(post.sheets), ""), post.ooc, rolls)
+
+
+def _inline(entry: EntryView, part: int) -> InlineRoll:
+    facts = of_part(entry.facts, part)
+    results, contest, success = results_of(facts), contest_of(facts), None
+    if not results:
+        mark = "a secret roll"
+    elif (outcome := results[0].outcome) is None:
+        totals = ", ".join(str(result.total) for result in results[:MOST_ROLLS]) + "…" * (len(results) > MOST_ROLLS)
+        mark = f"{results[0].what}: {totals}" if results[0].what else totals
+    elif contest:
+        verdict = {"win": "wins", "lose": "loses", "tie": "ties", "neither": "nobody wins"}[contest]
+        mark, success = f"{results[0].what}: {verdict}", contest == "win"
+    else:
+        mark, success = f"{results[0].what}: {outcome.label}", outcome.success
+    offers = tuple(offer for offer in entry.offers if offer.part == part)
+    return InlineRoll(mark, success, tuple(_shapes(facts, entry)), offers, sentences(facts))

@@ -1,0 +1,100 @@
+"""What the parts of a stored table share: its row, its game, and its state as it stands."""
+
+from collections import OrderedDict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import Lock
+
+from onepage import games
+from onepage.engine.audiences import GM, Seat
+from onepage.engine.state import GAME, State
+from onepage.engine.turn import Turn
+from onepage.game.game import Game
+from onepage.store.database import Database
+from onepage.store.log import Log
+from onepage.store.pictures import Pictures
+from onepage.store.registry import Registry, TableRow
+from onepage.system import randomness
+from onepage.text.refusals import Conflict, Forbidden, Refusal, StorageError, Unknown
+
+_KEPT_STATES = 200
+_states: OrderedDict[tuple[object, str], tuple[object, State]] = OrderedDict()
+"""The state that was last read of each busy table, so that an entry which changes nothing costs no reading."""
+_states_lock = Lock()
+
+
+class TableBase:
+    def __init__(self, database: Database, row: TableRow) -> None:
+        self.id, self.name, self.created, self.archived = row.id, row.name, row.created, bool(row.archived)
+        self.pictures = Pictures(database, row.id)
+        self._row, self._database, self._log, self._registry = row, database, Log(database, row.id), Registry(database)
+
+    @property
+    def game(self) -> Game:
+        with self._database.transaction():
+            source = self._log.document(GAME)
+        return games.load_game(source) if source else self.first_game
+
+    @property
+    def first_game(self) -> Game:
+        """The game that it began with, which an entry may since have changed."""
+        return games.load_game(self._row.source) if self._row.source else games.find_game(self._row.game)
+
+    @property
+    def problem(self) -> str:
+        """Why its game cannot be loaded, if it cannot."""
+        try:
+            self.game  # noqa: B018
+        except StorageError:
+            raise
+        except Refusal as refusal:
+            return str(refusal)
+        return ""
+
+    @property
+    def played(self) -> str:
+        """When its last entry was written, or else when it was started."""
+        with self._database.transaction():
+            last = self._log.entry(self.head())
+        return last.entry.at if last else self.created
+
+    def head(self) -> int:
+        """The number of the last entry. It counts secrets, so it is not for players."""
+        return self._log.head()
+
+    def _state(self, seat: Seat = GM) -> State:
+        players, key = self._registry.players(self.id), (self._database, self.id)
+        if seat.role == "player" and seat.id not in players:
+            raise Forbidden("You no longer have a seat at this table. Ask the GM for a link.")
+        row = self._registry.table(self.id) or self._row
+        version = (self._log.version(), row.name, players)
+        with _states_lock:
+            known, state = _states.pop(key, (None, None))
+        if state is None or known != version:
+            state = State(self.first_game, self._log.documents(), players, row.name)
+        with _states_lock:
+            _states[key] = version, state
+            while len(_states) > _KEPT_STATES:
+                _states.popitem(last=False)
+        return state
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        with self._database.transaction(write=True):
+            row = self._registry.table(self.id)
+            if row and row.archived:
+                raise Conflict("{name} is archived, so it can only be read. Bring it back first.", name=row.name)
+            if row is None and not self._registry.is_draft(self.id):
+                raise Unknown("This table has been deleted.")
+            yield
+
+    @contextmanager
+    def _turn(self, seat: Seat) -> Iterator[Turn]:
+        """A turn that is only looked at."""
+        with self._database.transaction():
+            yield Turn(self._state(seat), self._log, seat, number=0, new_id=str, chance=randomness.SYSTEM)
+
+    def _glance(self, seat: Seat) -> Turn:
+        """A turn for slow work that needs the sheets but not the log, and so holds up no writer."""
+        with self._turn(seat) as turn:
+            return turn

@@ -1,0 +1,181 @@
+"""Reading a table as one seat: how it stands, its log, what is unread, and search."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from onepage.engine.audiences import GM, Seat
+from onepage.engine.entries import Logged, Ref
+from onepage.engine.facts import Posted
+from onepage.engine.state import State
+from onepage.engine.turn import Turn
+from onepage.engine.views import CardView, EntryView, SheetView, TableView, entry_view, table_view
+from onepage.table.base import TableBase
+from onepage.text.refusals import Forbidden
+from onepage.text.searching import holds, search_words
+
+if TYPE_CHECKING:
+    from onepage.engine.luck import Luck
+
+MOST_UNREAD = 100
+
+
+class Unread(Struct, frozen=True):
+    """Others' entries since the seat last read. The counts stop at MOST_UNREAD."""
+
+    first: str
+    count: int
+    posts: int
+
+
+class Chapter(Struct, frozen=True):
+    entry: str
+    title: str
+
+
+class Found(Struct, frozen=True):
+    entries: list[EntryView]
+    """Newest first."""
+    more: bool
+    cards: list[CardView]
+    sheets: list[SheetView]
+
+
+class Reading(TableBase):
+    """Where a method takes `numbered`, that adds the GM's numbers to any seat's entries, and is not for players."""
+
+    def view(self, seat: Seat = GM) -> TableView:
+        with self._database.transaction():
+            return self._views(self._state(seat), [seat])[0]
+
+    def views(self, seats: Sequence[Seat], *, after: int) -> list[tuple[TableView, list[EntryView]]]:
+        """Each seat's view, with the entries that it sees past `after`, from one reading of the table."""
+        with self._database.transaction():
+            state, page = self._state(), list(self._log.page(GM, after=after, size=0))
+            views = self._views(state, seats)
+        return [(view, list(_seen(page, state, view.seat))) for view in views]
+
+    def _views(self, state: State, seats: Sequence[Seat]) -> list[TableView]:
+        """A mention is over for a viewer once they see a later post or roll by that player."""
+        awaited: list[list[str]] = [[] for _ in seats]
+        for player in self._log.ever_awaited(state.players):
+            undecided = dict(enumerate(seats))
+            for logged, awaits in self._log.moves(player):
+                for place in [
+                    p for p, seat in undecided.items() if not logged.mark.undone and seat.is_in(logged.audience)
+                ]:
+                    awaited[place] += [player] * (awaits and state.players[player].is_in(logged.audience))
+                    del undecided[place]
+                if not undecided:
+                    break
+        return [table_view(state, seat).also_waiting_on(ids) for seat, ids in zip(seats, awaited, strict=True)]
+
+    def entry(self, ref: Ref, seat: Seat = GM) -> EntryView:
+        with self._turn(seat) as turn:
+            return next(_seen([turn.logged(ref)], turn.state, seat))
+
+    def log(
+        self,
+        seat: Seat = GM,
+        *,
+        after: Ref | None = None,
+        before: Ref | None = None,
+        limit: int = 0,
+        story: bool = False,
+        numbered: bool = False,
+    ) -> list[EntryView]:
+        """What the seat may see, oldest first: the first `limit` past `after`, or else the last `limit`, or all.
+
+        With `story`, only what the reading view keeps. A number is accepted for any seat, so that a server can keep
+        its place, but none should come from a player.
+        """
+        with self._turn(seat) as turn:
+            page = self._log.page(seat, after=_number(turn, after), before=_number(turn, before), size=limit)
+            views = (view for view in _seen(page, turn.state, seat, numbered) if view.in_story or not story)
+            found = list(islice(views, limit or None))
+        return found[::-1] if after is None else found
+
+    def chapters(self, seat: Seat = GM) -> list[Chapter]:
+        """The headings in the GM's posts, in order."""
+        with self._database.transaction():
+            headed = self._log.headed()
+        seen = ((logged, titles) for logged, titles in headed if logged.standing and seat.is_in(logged.audience))
+        return [Chapter(logged.entry.id, title) for logged, titles in seen for title in titles]
+
+    def wordings(self, ref: Ref, seat: Seat = GM) -> list[str]:
+        """A post's earlier wordings, oldest first."""
+        with self._turn(seat) as turn:
+            logged = turn.logged(ref)
+            later = self._log.about(logged.entry.id)
+        if turn.only_own not in (None, logged.entry.seat):
+            raise Forbidden("Only its author and the GM can see a post's earlier wording.")
+        revisions = (one.entry.changes[0].after for one in later if one.entry.verb == "revise" and one.standing)
+        return [*(fact.body for fact in logged.entry.facts if isinstance(fact, Posted)), *revisions][:-1]
+
+    def search(
+        self, typed: str, seat: Seat = GM, *, before: Ref | None = None, limit: int = 50, numbered: bool = False
+    ) -> Found:
+        """What holds all the words, of what the seat sees. Entries that were undone or amended are left out."""
+        words = search_words(typed)
+        with self._turn(seat) as turn:
+            views = _seen(self._log.holding(words, _number(turn, before)), turn.state, seat, numbered)
+            hits = (view for view in views if not view.struck and holds(_text_of(view), words))
+            entries = list(islice(hits, limit + 1 if limit else None))
+        cards = [card for card in turn.view.cards if holds(f"{card.title} {card.text} {card.gm}", words)]
+        sheets = [sheet for sheet in turn.view.sheets if holds(" ".join(_words_on(sheet)), words)]
+        return Found(entries[: limit or None], 0 < limit < len(entries), cards[::-1], sheets[::-1])
+
+    def unread(self, seat: Seat) -> Unread:
+        with self._database.transaction():
+            page = self._log.page(seat, after=self._registry.read_mark(self.id, seat.id), size=MOST_UNREAD)
+            others = (one.entry for one in page if one.entry.seat != seat.id and seat.is_in(one.audience))
+            entries = list(islice((entry for entry in others if entry.verb not in ("revise", "hide")), MOST_UNREAD))
+        return Unread(entries[0].id if entries else "", len(entries), sum(entry.verb == "post" for entry in entries))
+
+    def mark_read(self, seat: Seat, ref: Ref) -> None:
+        """The seat has read up to that entry, on any device. The mark only moves forward."""
+        with self._turn(seat) as turn:
+            number = turn.logged(ref).entry.number
+            if seat.role == "watcher" or number <= self._registry.read_mark(self.id, seat.id):
+                return
+        with self._database.transaction(write=True):
+            self._registry.set_read_mark(self.id, seat.id, max(number, self._registry.read_mark(self.id, seat.id)))
+
+    def luck(self, seat: Seat = GM) -> list["Luck"]:
+        from onepage.engine.luck import luck
+
+        return luck(self.history(), self._glance(seat).state, seat)
+
+    def history(self) -> Iterator[Logged]:
+        """Every entry whole, secrets and all, oldest first. Read a page at a time, so that writers never wait long."""
+        after = 0
+        while True:
+            with self._database.transaction():
+                page = list(islice(self._log.page(GM, after=after, size=2000), 2000))
+            if not page:
+                return
+            yield from page
+            after = page[-1].entry.number
+
+
+def _number(turn: Turn, ref: Ref | None) -> int | None:
+    return turn.logged(ref).entry.number if isinstance(ref, str) else ref
+
+
+def _seen(page: Iterable[Logged], state: State, seat: Seat, numbered: bool = False) -> Iterator[EntryView]:
+    for logged in page:
+        if view := entry_view(logged, state, seat):
+            yield replace(view, number=logged.entry.number) if numbered else view
+
+
+def _text_of(entry: EntryView) -> str:
+    post = entry.post
+    return " ".join((entry.text, entry.say, *((post.speaker, post.body) if post else ())))
+
+
+def _words_on(sheet: SheetView) -> Iterator[str]:
+    character = sheet.character
+    yield from (sheet.name, sheet.gm_notes, *character.traits, *character.conditions, *character.text.values())

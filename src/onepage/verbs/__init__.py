@@ -1,0 +1,56 @@
+"""Everything that writes in a table's log: one file for each verb or close family.
+
+Importing a file declares its verbs.
+"""
+
+from onepage.verbs.amendments import Amend
+from onepage.verbs.calls import Answer, Ask, Withdraw
+from onepage.verbs.checks import Again, Check, Roll
+from onepage.verbs.commands import commands, complete, parse, words_of
+from onepage.verbs.conditions import SetCondition, Tick
+from onepage.verbs.declaration import VERBS, Action, Verb
+from onepage.verbs.development import Advance, Award
+from onepage.verbs.meters import Adjust, Rest
+from onepage.verbs.offers import Take
+from onepage.verbs.posts import Note, Post, Revise
+from onepage.verbs.reveals import Hide, Reveal
+from onepage.verbs.reversals import Redo, Undo
+from onepage.verbs.rules import SetOptions, UpdateGame
+from onepage.verbs.sheets import Create, Edit, Hand, Retire
+
+__all__ = [
+    "VERBS",
+    "Action",
+    "Adjust",
+    "Advance",
+    "Again",
+    "Amend",
+    "Answer",
+    "Ask",
+    "Award",
+    "Check",
+    "Create",
+    "Edit",
+    "Hand",
+    "Hide",
+    "Note",
+    "Post",
+    "Redo",
+    "Rest",
+    "Retire",
+    "Reveal",
+    "Revise",
+    "Roll",
+    "SetCondition",
+    "SetOptions",
+    "Take",
+    "Tick",
+    "Undo",
+    "UpdateGame",
+    "Verb",
+    "Withdraw",
+    "commands",
+    "complete",
+    "parse",
+    "words_of",
+]
