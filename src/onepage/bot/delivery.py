@@ -23,11 +23,18 @@ class Letter(Struct, frozen=True):
     entry: str
     number: int
     reader: int
-    message: Message
+    message: Message | None
+    """None for a part that a shorter wording no longer needs."""
+    part: int = 0
+    """Which of the entry's messages it is. Only long prose has more than one."""
 
     @property
     def digest(self) -> int:
-        return zlib.crc32(msgspec.json.encode((self.message.text, self.message.buttons)))
+        return zlib.crc32(msgspec.msgpack.encode(self.message))
+
+    @property
+    def nonce(self) -> str:
+        return f"{self.entry}{zlib.crc32(f'{self.reader}/{self.part}'.encode()):x}"
 
 
 class Batch(Struct, frozen=True):
@@ -53,10 +60,11 @@ def next_batch(home: Home, table_id: str, after: int, last: int) -> Batch | None
     return Batch(link, entries[-1].number or 0, letters, tuple(sorter.earlier(entries)), calls)
 
 
-def edits(home: Home, table_id: str, batch: Batch) -> list[tuple[Post, Letter]]:
+def edits(home: Home, table_id: str, batch: Batch, *, retrying: bool) -> list[tuple[Post, Letter]]:
     """Messages that no longer say what they should. Any entry may close a call or change its odds."""
     sorter = _Sorter(Records(home), home.find(table_id), batch.link)
-    return [edit for id in dict.fromkeys((*batch.about, *batch.link.calls, *batch.calls)) for edit in sorter.stale(id)]
+    ids = (*batch.about, *batch.link.calls, *batch.calls, *(batch.link.stale if retrying else ()))
+    return [edit for id in dict.fromkeys(ids) for edit in sorter.stale(id)]
 
 
 class _Sorter:
@@ -82,7 +90,7 @@ class _Sorter:
     def _confidants(self, entry: EntryView) -> Iterable[int]:
         """The GM hears players' secrets, and a player hears of a secret call on their sheet."""
         if entry.secret and entry.by != GM.name:
-            return [self._link.gm]
+            return self._link.gms
         asked = {
             each.sheet for call in self.whole.calls if call.id == entry.id and call.secret for each in call.waiting
         }

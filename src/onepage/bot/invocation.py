@@ -1,34 +1,59 @@
-"""One command or press: who made it and where, the table that that means, and what is to be said back."""
+"""One command, press or form: who made it and where, the table that that means, and what is to be said back."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import cached_property
+from typing import Protocol
 
 from msgspec import Struct
 
-from onepage.bot.messages.markup import Message
-from onepage.bot.records import Records
+from onepage.bot.messages.markup import File, Form, Message
+from onepage.bot.records import Link, Records
 from onepage.engine.state import WATCHER, Seat
 from onepage.engine.views import TableView
 from onepage.input.words import split
 from onepage.table import Home, Table
-from onepage.text.refusals import Refusal
+from onepage.text.refusals import Conflict, Forbidden
 
 
 class Person(Struct, frozen=True):
     id: int
     name: str
+    is_bot: bool = False
 
 
-class Request(Struct, frozen=True):
+class Channel(Struct, frozen=True):
+    """One that was chosen in an option."""
+
+    id: int
+    parent: int | None
+    forum: bool
+    may_post: bool
+    """Whether the one who chose it may post there."""
+
+
+Value = str | int | bool | Person | Channel
+
+
+class Request(Struct, frozen=True, kw_only=True):
     id: int
     person: Person
+    command: str
+    """Its full name, such as "table start". Empty for a button or a form."""
+    button: str
+    """The id of the button or the form."""
+    options: Mapping[str, Value]
+    """The command's options, or the form's boxes."""
+    files: Mapping[str, File] = {}
+    focused: str
+    """The option that is being typed."""
     channel: int
     parent: int | None
     """A thread's channel."""
+    in_forum: bool
     direct: bool
     manages_channel: bool
     bot_may_post: bool
-    options: Mapping[str, str | int | bool | Person]
 
 
 class Reply(Struct, frozen=True):
@@ -37,6 +62,10 @@ class Reply(Struct, frozen=True):
     private: tuple[Message, ...] = ()
     public: Message | None = None
     turns_page: bool = False
+    form: Form | None = None
+    """Opened in place of `private`, unless it is too late to open one."""
+    direct: tuple[tuple[int, Message], ...] = ()
+    """Direct messages, each after the id of its reader."""
 
 
 class Written(Struct, frozen=True):
@@ -45,7 +74,7 @@ class Written(Struct, frozen=True):
     public: bool
     """Whether the channel hears of it."""
     here: bool
-    """Whether it was made in the table's channel or one of its threads."""
+    """Whether it was made in one of the table's channels or threads."""
     discreet: bool
     """Anyone can open the command that a public answer belongs to, and this one's words hold a secret."""
 
@@ -55,33 +84,61 @@ class Written(Struct, frozen=True):
         return self.public and self.here and not self.discreet
 
 
+class Caller(Protocol):
+    """The connection's side of a write."""
+
+    def confirm(self) -> None:
+        """Refuse if Discord no longer waits for an answer."""
+
+    def announce(self, written: Written) -> None:
+        """Called before the entry is committed, or the feed might post it first."""
+
+
 class Invocation:
-    def __init__(self, home: Home, request: Request, announce: Callable[[Written], None]) -> None:
-        self.home, self.request, self.records = home, request, Records(home)
-        self.announce = announce
-        """Call it before the entry is committed, or the feed may post it first."""
+    def __init__(self, home: Home, request: Request, caller: Caller | None = None) -> None:
+        """Without a caller it can only read."""
+        self.home, self.request, self.records, self._caller = home, request, Records(home), caller
         self.table_here = self.records.table_in(request.channel, request.parent)
         self._table = self.table_here
 
     @property
     def table(self) -> Table:
+        if self._table is None and self.request.direct:
+            raise Conflict("Play in a server's channel. Start a table there with /table start.")
         if self._table is None:
-            where = "Play in a server's channel" if self.request.direct else "This channel has no table"
-            raise Refusal(f"{where}. Start one with /table start, or bring one with /table link.")
+            raise Conflict("This channel has no table. Start one with /table start, or bring one with /table link.")
         return self._table
+
+    @property
+    def link(self) -> Link:
+        if (link := self.records.links.get(self.table.id)) is None:
+            raise Conflict("The table has just been unlinked from this channel.")
+        return link
 
     def turn_to(self, table: str) -> None:
         """The table that a button names. Only in a direct message may that be another than the channel's."""
         if self.request.direct and self.records.links.get(table):
             self._table = self.home.get(table)
         if self._table is None or self._table.id != table:
-            raise Refusal("That button belongs to a table that is no longer linked here.")
+            raise Conflict("That button belongs to a table that is no longer linked here.")
+
+    @contextmanager
+    def writing(self) -> Iterator[Caller]:
+        """One write, which is kept only if Discord still waits for the answer."""
+        assert self._caller
+        # Asking may take a request. Done first, it seldom has to be done while other writers wait.
+        self._caller.confirm()
+        with self.home.writing():
+            yield self._caller
+            self._caller.confirm()
 
     @cached_property
     def seat(self) -> Seat:
         return self.records.seat(self.table, self.request.person.id)
 
     def sit_down(self) -> None:
+        if self.request.person.id in self.link.removed:
+            raise Forbidden("The GM has removed you from this table, and can bring you back by giving you a sheet.")
         self.seat = self.records.seated(self.table, self.request.person.id, self.request.person.name)
 
     def view(self) -> TableView:
@@ -96,6 +153,13 @@ class Invocation:
 
     def flag(self, option: str) -> bool:
         return bool(self.request.options.get(option))
+
+    def person(self, option: str) -> Person:
+        person = self.request.options[option]
+        assert isinstance(person, Person)
+        if person.is_bot:
+            raise Conflict("{name} is a bot, and cannot play.", name=person.name)
+        return person
 
     def words(self) -> list[str]:
         return split(self.text("words"))

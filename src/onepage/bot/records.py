@@ -8,16 +8,28 @@ from onepage.text import clean, names
 from onepage.text.limits import NAME
 
 CHANNEL = 0
-"""Among the readers of an entry, the table's channel. Any other reader is a person's id."""
+"""Among the readers of an entry, the table's channels. Any other reader is a person's id."""
 
 
 class Link(Struct, frozen=True):
     channel: int
+    """The main one, which gets whatever was not asked for in another."""
     gm: int
     cursor: int
     """Every entry up to this number has been delivered."""
     calls: tuple[str, ...] = ()
     """The calls whose messages show someone as still to roll."""
+    channels: tuple[int, ...] = ()
+    """Its other channels and forums."""
+    other_gms: tuple[int, ...] = ()
+    removed: tuple[int, ...] = ()
+    """People who get no seat by making a move."""
+    stale: tuple[str, ...] = ()
+    """Entries whose messages Discord would not let the bot bring up to date."""
+
+    @property
+    def gms(self) -> tuple[int, ...]:
+        return (self.gm, *self.other_gms)
 
 
 class Post(Struct, frozen=True):
@@ -36,12 +48,12 @@ class Records:
 
     def table_in(self, *channels: int | None) -> Table | None:
         """The table of the first of these that has one."""
-        tables = {link.channel: table for table, link in self.links.items()}
-        return next((self._home.get(tables[each]) for each in channels if each in tables), None)
+        tables = {channel: table for table, link in self.links.items() for channel in (link.channel, *link.channels)}
+        return next((self._home.get(tables[channel]) for channel in channels if channel in tables), None)
 
     def seat(self, table: Table, person: int) -> Seat:
         """Someone who has no seat watches."""
-        if (link := self.links.get(table.id)) and link.gm == person:
+        if (link := self.links.get(table.id)) and person in link.gms:
             return GM
         seat = (self._seats.get(table.id) or {}).get(person)
         return next((each for each in table.players() if each.id == seat), WATCHER)
@@ -64,10 +76,20 @@ class Records:
         """Who has each seat, by the seat's id."""
         return {seat: person for person, seat in (self._seats.get(table.id) or {}).items()}
 
-    def posts(self, table: str, entry: str) -> dict[int, Post | None]:
-        """An entry's message for each reader. None is one who could not be reached."""
-        return self._posts.get(f"{table}/{entry}") or {}
+    def posts(self, table: str, entry: str, part: int = 0) -> dict[int, Post | None]:
+        """One of an entry's messages, for each reader. None is one who could not be reached, or deleted it."""
+        return self._posts.get(_key(table, entry, part)) or {}
 
-    def keep(self, table: str, entry: str, reader: int, post: Post | None) -> None:
+    def keep(self, table: str, entry: str, part: int, reader: int, post: Post | None) -> None:
         with self._home.writing():
-            self._posts.put(f"{table}/{entry}", self.posts(table, entry) | {reader: post})
+            self._posts.put(_key(table, entry, part), self.posts(table, entry, part) | {reader: post})
+
+    def forget(self, table: str, entry: str, part: int, reader: int) -> None:
+        with self._home.writing():
+            posts = self.posts(table, entry, part)
+            posts.pop(reader, None)
+            self._posts.put(_key(table, entry, part), posts)
+
+
+def _key(table: str, entry: str, part: int) -> str:
+    return f"{table}/{entry}/{part}" if part else f"{table}/{entry}"

@@ -3,13 +3,16 @@
 import re
 import secrets
 import time
+from ipaddress import ip_address
+from typing import Literal
+from urllib.parse import urlsplit
 
 from msgspec import Struct
 
 from onepage.engine.state import Seat
 from onepage.table.home import Home
 from onepage.table.stored import Table
-from onepage.text.refusals import Refusal
+from onepage.text.refusals import Unknown
 
 MINUTES = 30
 """How long a code lasts."""
@@ -43,9 +46,10 @@ def redeem(home: Home, code: str) -> Table:
         issued = shelf.get(key)
         table = home.get(issued.table) if issued and time.time() < issued.expires else None
         if table is None:
-            raise Refusal(
-                f"That code is mistyped, used or more than {MINUTES} minutes old. "
-                "Get a new one from the table's GM page, or with: onepage bot --code"
+            raise Unknown(
+                "That code is mistyped, used or more than {minutes} minutes old. "
+                "Get a new one from the table's GM page, or with: onepage bot --code",
+                minutes=MINUTES,
             )
         shelf.remove(key)
     return table
@@ -55,3 +59,15 @@ def seat_url(home: Home, table: Table, seat: Seat) -> str | None:
     """The seat's private link, at the address where `serve` last ran. None if it never has."""
     base = home.key_values("settings", str).get("url")
     return f"{base.rstrip('/')}/t/{table.token(seat.id)}" if base else None
+
+
+def reach(url: str) -> Literal["computer", "network", "anywhere"]:
+    """Where a link can be opened, going by its address: on the host's computer, on the host's network, or anywhere."""
+    host = urlsplit(url).hostname or ""
+    try:
+        address = ip_address(host)
+    except ValueError:
+        if host.rpartition(".")[2] == "localhost":
+            return "computer"
+        return "network" if "." not in host or host.endswith((".local", ".lan", ".internal")) else "anywhere"
+    return "computer" if address.is_loopback else "anywhere" if address.is_global else "network"

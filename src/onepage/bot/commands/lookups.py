@@ -6,7 +6,7 @@ from collections.abc import Callable
 from onepage.bot.commands import playing
 from onepage.bot.invocation import Invocation, Reply
 from onepage.bot.messages import odds, results, sheets
-from onepage.bot.messages.markup import Message, escape, paged
+from onepage.bot.messages.markup import FILE, File, Message, escape, paged
 from onepage.engine import actions
 from onepage.engine.state import WATCHER, Seat
 from onepage.engine.views import EntryView, TableView
@@ -15,7 +15,7 @@ from onepage.input.words import own_sheet, sheet_named
 from onepage.present import wording
 from onepage.table import GAMES, find_game
 from onepage.text import english
-from onepage.text.refusals import Refusal
+from onepage.text.refusals import PastLimit, Refusal
 
 _HISTORY = 300
 """How many entries a recap or the log goes back."""
@@ -141,6 +141,19 @@ def _check(invocation: Invocation, own: TableView) -> actions.Check:
     action = verbs.check(invocation.words(), own, verbs.Flags())
     _may_show(invocation, own, *(side.who for side in action.sides))
     return action
+
+
+def story(invocation: Invocation) -> Reply:
+    from onepage.formats.story import export_story
+
+    table, form = invocation.table, "md" if invocation.text("format") == "md" else "html"
+    seat = WATCHER if invocation.flag("show") else invocation.seat
+    data = export_story(table, seat, form).encode()
+    if len(data) > FILE:
+        raise PastLimit("The story is larger than Discord takes. Set format to Markdown, or save it from the browser.")
+    about = " It holds the GM's secrets: set show for one that the players may read." if seat.is_gm else ""
+    text = f"📖 The story of **{escape(table.name)}**.{about}"
+    return invocation.lookup(Message(text, files=(File(f"story.{form}", data),)))
 
 
 def luck(invocation: Invocation) -> Reply:

@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from onepage.bot.invocation import Invocation, Person, Reply, Written
+from onepage.bot.commands import seating
+from onepage.bot.invocation import Invocation, Reply, Written
 from onepage.bot.messages import results, sheets
 from onepage.bot.messages.markup import Message, plain
 from onepage.engine import actions
@@ -20,7 +21,7 @@ from onepage.text.refusals import Forbidden, Refusal
 def perform(invocation: Invocation, decide: Callable[[], actions.Action]) -> Reply:
     """Seat the person, if this is their first move, and act. A refusal takes the seat back with all the rest."""
     table = invocation.table
-    with invocation.home.writing():
+    with invocation.writing() as caller:
         invocation.sit_down()
         done = table.do(decide(), invocation.seat, dice=_dice(invocation), request=f"discord/{invocation.request.id}")
         if done.repeated:
@@ -28,7 +29,7 @@ def perform(invocation: Invocation, decide: Callable[[], actions.Action]) -> Rep
         number = table.head()
         public = bool(table.log(WATCHER, after=number - 1, limit=1))
         written = Written(table.id, number, public, bool(invocation.table_here), bool(done.entry and done.entry.secret))
-        invocation.announce(written)
+        caller.announce(written)
     return Reply(_aside(done, written))
 
 
@@ -167,8 +168,11 @@ def claim(invocation: Invocation) -> Reply:
 
 def hand(invocation: Invocation) -> Reply:
     def decide() -> actions.Hand:
-        to = invocation.request.options["to"]
-        assert isinstance(to, Person)
+        to, link = invocation.person("to"), invocation.link
+        if to.id in link.removed:
+            if not invocation.seat.is_gm:
+                raise Forbidden("The GM has removed {name} from this table.", name=to.name)
+            seating.readmit(invocation, to.id)
         seat = invocation.records.seated(invocation.table, to.id, to.name)
         return actions.Hand(sheet_named(invocation.text("who"), invocation.view()).id, "" if seat.is_gm else seat.id)
 

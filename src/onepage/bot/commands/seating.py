@@ -1,92 +1,98 @@
-"""The /table commands: which table a channel has, and who sits where."""
+"""The commands about people: who sits where, and who is a GM."""
 
 from msgspec.structs import replace
 
 from onepage.bot.invocation import Invocation, Reply
 from onepage.bot.messages.markup import Message, escape
-from onepage.bot.records import Link
-from onepage.table import Table, linking
-from onepage.text.refusals import Forbidden, Refusal
+from onepage.engine.state import Seat
+from onepage.table import linking
+from onepage.text import names
+from onepage.text.refusals import Conflict, Forbidden, PastLimit, Unavailable, Unknown
 
-_NEXT = "Players: make a sheet with `/create`, or take one with `/claim`. `/help` has the rest."
-_MAY_NOT_POST = (
-    "⚠️ The bot can answer commands here, but may not post rolls from elsewhere or keep a call up to date. "
-    "Give it View Channel and Send Messages, and Send Messages in Threads for a thread."
-)
-
-
-def start(invocation: Invocation) -> Reply:
-    with invocation.home.writing():
-        table = invocation.home.new(invocation.text("name"), invocation.text("game"), rename=True)
-        return _link(invocation, table, "is ready for")
-
-
-def link(invocation: Invocation) -> Reply:
-    with invocation.home.writing():
-        return _link(invocation, linking.redeem(invocation.home, invocation.text("code")), "is linked here, playing")
-
-
-def _link(invocation: Invocation, table: Table, news: str) -> Reply:
-    """Within the caller's write, so that a refusal leaves no table behind and uses up no code."""
-    request, records = invocation.request, invocation.records
-    if request.direct:
-        raise Refusal("A table needs a channel of a server. Run this there.")
-    if (present := records.table_in(request.channel, request.parent)) and present.id != table.id:
-        raise Refusal(f"This channel already has {present.name}. Use another channel, or /table unlink first.")
-    old = records.links.get(table.id)
-    new = Link(request.channel, request.person.id, table.head())
-    records.links.put(
-        table.id, replace(old, gm=new.gm, channel=old.channel if present else new.channel) if old else new
-    )
-    heading = f"🎲 **{escape(table.name)}** {news} {escape(table.game.title)}, with <@{new.gm}> as the GM."
-    return Reply(() if request.bot_may_post else (Message(_MAY_NOT_POST),), Message(f"{heading}\n{_NEXT}"))
-
-
-def unlink(invocation: Invocation) -> Reply:
-    table = invocation.table
-    if not (invocation.seat.is_gm or invocation.request.manages_channel):
-        raise Forbidden("Only the GM, or someone who may manage this channel, can unlink its table.")
-    with invocation.home.writing():
-        invocation.records.links.remove(table.id)
-        code = linking.new_code(invocation.home, table) if invocation.seat.is_gm else ""
-    way_back = f"To link it again or elsewhere, use `/table link {code}` within {linking.MINUTES} minutes."
-    notice = Message(f"**{escape(table.name)}** has left this channel. Its sheets and its log are kept.")
-    return Reply((Message(way_back),) if code else (), notice)
-
-
-def code(invocation: Invocation) -> Reply:
-    if not invocation.seat.is_gm:
-        raise Forbidden("Only the GM can move the table or hand it over.")
-    text = (
-        f"`/table link {linking.new_code(invocation.home, invocation.table)}`\n"
-        f"Whoever runs that within {linking.MINUTES} minutes becomes the GM, "
-        "and the table moves to the channel where they run it. It works once."
-    )
-    return Reply((Message(text),))
+_MOST_GMS = 5
+_TO_SHARE = "Whoever hosts the bot can give it an address that works anywhere, with: onepage serve --public-url URL"
+_REACH = {
+    "computer": f"It opens only on the computer that runs the bot. {_TO_SHARE}",
+    "network": f"It opens only on the network of the computer that runs the bot. {_TO_SHARE}",
+}
 
 
 def browser(invocation: Invocation) -> Reply:
-    with invocation.home.writing():
+    """A link that only the host's computer can open goes to the GM alone, who may well be sitting at it."""
+    with invocation.writing():
         invocation.sit_down()
-        if (url := linking.seat_url(invocation.home, invocation.table, invocation.seat)) is None:
-            raise Refusal("This table has no address yet. Whoever hosts the bot can give it one: onepage serve")
-    text = (
-        f"Your seat at **{escape(invocation.table.name)}**: <{url}>\n-# Keep it private: whoever has it plays as you."
-    )
-    return Reply((Message(text),))
+        url = linking.seat_url(invocation.home, invocation.table, invocation.seat)
+        if url is None or (linking.reach(url) == "computer" and not invocation.seat.is_gm):
+            raise Unavailable("This table has no address that you could open. {remedy}", remedy=_TO_SHARE)
+    lines = [f"Your seat at **{escape(invocation.table.name)}**: <{url}>", _REACH.get(linking.reach(url))]
+    return Reply((Message("\n".join(filter(None, (*lines, "-# Keep it private: whoever has it plays as you.")))),))
 
 
 def join(invocation: Invocation) -> Reply:
     """Be in Discord the player that one already is in the browser."""
-    table = invocation.table
+    table, person = invocation.table, invocation.request.person.id
     if invocation.seat.is_gm:
-        raise Refusal("You are this table's GM, and so play every sheet already.")
+        raise Conflict("You are this table's GM, and so play every sheet already.")
     found = invocation.home.admit(
         invocation.text("link").strip("<>").rpartition("/t/")[2].partition("/")[0].partition("#")[0]
     )
     if not (found and found.table and found.table.id == table.id and found.seat.role == "player"):
-        raise Refusal("That is not a player's link to this table. Copy the address of your own seat's page.")
+        raise Unknown("That is not a player's link to this table. Copy the address of your own seat's page.")
     if invocation.seat != found.seat and (own := [sheet.name for sheet in invocation.view().playing if sheet.mine]):
-        raise Refusal(f"You play {own[0]} from another seat. Give that back to the GM with /hand first.")
-    invocation.records.sit(table, invocation.request.person.id, found.seat)
+        raise Conflict("You play {sheet} from another seat. Give that back to the GM with /hand first.", sheet=own[0])
+    with invocation.writing():
+        readmit(invocation, person)
+        invocation.records.sit(table, person, found.seat)
     return Reply((Message(f"You are **{escape(found.seat.name)}** here, as in the browser."),))
+
+
+def second_gm(invocation: Invocation) -> Reply:
+    person, leaving, asker = invocation.person("person").id, invocation.flag("remove"), invocation.request.person.id
+    with invocation.writing():
+        link = invocation.link
+        if asker != link.gm and not (leaving and person == asker):
+            raise Forbidden("Only the GM who has the table can say who else is a GM.")
+        if person == link.gm:
+            raise Conflict("You have the table. To hand it to someone else, use /table code.")
+        if leaving != (person in link.other_gms):
+            raise Conflict("They are not a GM of this table." if leaving else "They are a GM of this table already.")
+        others = tuple(id for id in link.other_gms if id != person) if leaving else (*link.other_gms, person)
+        if len(others) >= _MOST_GMS:
+            raise PastLimit("A table has at most {most} GMs.", most=_MOST_GMS)
+        invocation.records.links.put(invocation.table.id, replace(link, other_gms=others))
+        readmit(invocation, person)
+    if not leaving:
+        return Reply(public=Message(f"<@{person}> is now a GM here too, and sees every secret.", pings=(person,)))
+    advice = Message("If they have the link to the GM's page, replace it there, under Players and links.")
+    return Reply((advice,) if asker == link.gm else (), Message(f"<@{person}> is no longer a GM here."))
+
+
+def remove(invocation: Invocation) -> Reply:
+    table = invocation.table
+    with invocation.writing():
+        if not invocation.seat.is_gm:
+            raise Forbidden("Only the GM can remove a player.")
+        seat, link = _player(invocation, invocation.text("player")), invocation.link
+        person = invocation.records.people(table).get(seat.id)
+        table.remove_player(seat.id)
+        if person and person not in link.gms:
+            invocation.records.links.put(table.id, replace(link, removed=(*link.removed, person)))
+    notice = Message(f"**{escape(seat.name)}** has left the table. Any sheet of theirs is free to `/claim`.")
+    way_back = Message("They can still read this channel, but not play. To bring them back, `/hand` them a sheet.")
+    return Reply((way_back,) if person else (), notice)
+
+
+def _player(invocation: Invocation, text: str) -> Seat:
+    """By the seat's id, a mention, or a name."""
+    seats, people = invocation.table.players(), invocation.records.people(invocation.table)
+    for seat in seats:
+        if text in (seat.id, f"<@{people.get(seat.id)}>"):
+            return seat
+    return names.find(text, [(seat.name, seat) for seat in seats], "player")
+
+
+def readmit(invocation: Invocation, person: int) -> None:
+    """Let someone whom the GM removed have a seat again."""
+    link = invocation.link
+    removed = tuple(id for id in link.removed if id != person)
+    invocation.records.links.put(invocation.table.id, replace(link, removed=removed))

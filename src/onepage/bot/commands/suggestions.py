@@ -3,6 +3,9 @@
 import re
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
+from onepage.bot.commands.options import Payload
 from onepage.bot.invocation import Invocation
 from onepage.bot.messages.markup import CHOICE, clipped, length
 from onepage.engine.views import EntryView, TableView
@@ -10,6 +13,8 @@ from onepage.input.completion import complete
 from onepage.input.words import as_word, split
 from onepage.table import GAMES, UnsavedTable, find_game
 from onepage.text import names
+from onepage.text.english import quote
+from onepage.text.refusals import Ambiguous
 
 Suggestion = tuple[str, str]
 """What is shown, and what is sent."""
@@ -20,15 +25,35 @@ _FINISHED = re.compile(r'^(?:(?:["“„][^"“”„]*["”“]|[^\s"“”„]
 _LIKE = {"odds": "check"}
 
 
-def suggest(invocation: Invocation, command: str, option: str) -> list[Suggestion]:
+def suggest(invocation: Invocation) -> list[Suggestion]:
+    command, option = invocation.request.command, invocation.request.focused
     typing = str(invocation.request.options.get(option, ""))
     if option == "words":
         found = _words(_LIKE.get(command, command), typing, _view(invocation), invocation.text("kind"))
     else:
         wanted = f" {names.fold(typing)}"
         found = [each for each in _whole(invocation, command, option) if wanted in f" {names.fold(each[0])}"]
-    fitting = ((clipped(shown, CHOICE), sent) for shown, sent in found if length(sent) <= CHOICE)
+    fitting = ((_label(shown), sent) for shown, sent in found if length(sent) <= CHOICE)
     return list(dict.fromkeys(fitting))[:_MOST]
+
+
+def read_labels(invocation: Invocation, options: Iterable[Payload]) -> None:
+    """Put its value in place of any suggestion's label. Discord sends that when a command is pasted or edited."""
+    given = dict(invocation.request.options)
+    for name in (option["name"] for option in options if option.get("autocomplete") and option["name"] != "words"):
+        if text := invocation.text(name):
+            offered = _whole(invocation, invocation.request.command, name)
+            meant = {sent for shown, sent in offered if _label(shown) == text}
+            if len(meant) > 1:
+                raise Ambiguous(
+                    "Several read {label}. Choose the one you mean from the suggestions.", label=quote(text)
+                )
+            given[name] = meant.pop() if meant else text
+    invocation.request = replace(invocation.request, options=given)
+
+
+def _label(shown: str) -> str:
+    return clipped(shown, CHOICE).strip()
 
 
 def _view(invocation: Invocation) -> TableView:
@@ -55,6 +80,8 @@ def _whole(invocation: Invocation, command: str, option: str) -> Iterable[Sugges
     view = _view(invocation)
     if option == "kind":
         return [(kind.label, kind.key) for kind in view.game.kinds[: None if view.seat.is_gm else 1]]
+    if option == "player":
+        return [(seat.name, seat.id) for seat in invocation.table.players()]
     if option == "who":
         free = [sheet for sheet in view.playing if view.seat.is_gm or (sheet.in_party and not sheet.owner)]
         mine = [sheet for sheet in view.playing if sheet.mine]

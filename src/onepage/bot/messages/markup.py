@@ -10,6 +10,9 @@ from onepage.text import clean
 
 MESSAGE = 2000
 FIELD = 1024
+DESCRIPTION = 4096
+BOX = 4000
+FILE = 10 * 2**20
 BUTTONS = 25
 CHOICE = 100
 _LABEL = 80
@@ -35,17 +38,44 @@ class Field(Struct, frozen=True):
     inline: bool = False
 
 
-class Card(Struct, frozen=True):
+class File(Struct, frozen=True):
+    name: str
+    data: bytes
+
+
+class Embed(Struct, frozen=True):
     title: str
     description: str
-    fields: tuple[Field, ...]
+    fields: tuple[Field, ...] = ()
+    footer: str = ""
+    portrait: str = ""
+    picture: str = ""
+    """This and `portrait` are names among the message's files."""
 
 
 class Message(Struct, frozen=True):
     text: str
     buttons: tuple[Button, ...] = ()
-    card: Card | None = None
+    embed: Embed | None = None
     pings: tuple[int, ...] = ()
+    files: tuple[File, ...] = ()
+
+
+class Box(Struct, frozen=True):
+    name: str
+    label: str
+    text: str = ""
+    hint: str = ""
+    long: bool = False
+    required: bool = False
+
+
+class Form(Struct, frozen=True):
+    """Boxes to type in, which Discord calls a modal."""
+
+    title: str
+    id: str
+    boxes: tuple[Box, ...]
 
 
 def button(label: str, *parts: object, primary: bool = False) -> Button:
@@ -71,6 +101,14 @@ def escape(text: str) -> str:
 
 def plain(text: str) -> Message:
     return Message(fitted(lambda safe: safe(text))[0])
+
+
+def warning(text: str) -> Message:
+    return plain(f"⚠️ {text}")
+
+
+def mentions(people: Iterable[int]) -> str:
+    return " ".join(f"<@{person}>" for person in dict.fromkeys(people))
 
 
 def quotation(markup: str) -> list[str]:

@@ -1,16 +1,16 @@
-"""A sheet as a card in its game's own columns, and the party at a glance."""
+"""A sheet as an embed in its game's own columns, and the party at a glance."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from onepage.bot.messages.markup import FIELD, Card, Escape, Field, Message, button, clipped, escape, fitted, pieces
+from onepage.bot.messages.markup import FIELD, Embed, Escape, Field, Message, button, clipped, escape, fitted, pieces
 from onepage.engine.views import SheetView, TableView
 from onepage.game.meter import Meter
 from onepage.game.sheet import Cell
 from onepage.present import wording
 
 _GRID = 3000
-"""The columns' share of the 6,000 characters that a card may have."""
+"""The columns' share of the 6,000 characters that an embed may have."""
 _UNTITLED = "\u200b"
 
 
@@ -22,7 +22,7 @@ def of_sheet(view: SheetView, table: str) -> Message:
     fields = tuple(Field(title or _UNTITLED, text, inline) for title, (text, _), inline in drawn if text)
     whole = all(whole for _, (_, whole), _ in drawn)
     buttons = () if whole else (button("Show all", "all", "sheet", table, view.id),)
-    return Message("", buttons, Card(escape(view.name), escape(_about(view)), fields))
+    return Message("", buttons, Embed(escape(view.name), escape(_about(view)), fields))
 
 
 def _about(view: SheetView) -> str:

@@ -8,7 +8,7 @@ import click
 
 from onepage.cli.declaring import command
 from onepage.cli.session import Session
-from onepage.text.refusals import Refusal
+from onepage.text.refusals import Malformed, Unavailable
 
 _HOW = "Get one at https://discord.com/developers/applications: New Application, then Bot, then Reset Token."
 
@@ -51,18 +51,18 @@ def _run(session: Session) -> None:
     # A token is often pasted with its quotes, or with the word that precedes it in a request.
     token = os.environ.get("DISCORD_TOKEN", "").strip().strip("\"'").removeprefix("Bot ").strip()
     if not token:
-        raise Refusal(f"The bot needs its token in the environment variable DISCORD_TOKEN.\n{_HOW}")
+        raise Unavailable("The bot needs its token in the environment variable DISCORD_TOKEN.\n{how}", how=_HOW)
     if not re.fullmatch(r"[!-~]+", token):
-        raise Refusal(f"DISCORD_TOKEN holds a space or another character that no token has.\n{_HOW}")
+        raise Malformed("DISCORD_TOKEN holds a space or another character that no token has.\n{how}", how=_HOW)
     if find_spec("discord") is None:
-        raise Refusal(
+        raise Unavailable(
             "The bot needs discord.py, which comes with the extra onepage-rpg[discord].\n"
             'Install onepage again with it: uv tool install "onepage-rpg[discord] @ git+URL", '
             'or in a clone, pip install ".[discord]"'
         )
     import logging
 
-    from onepage.bot.client import run
+    from onepage.bot.connection.client import run
 
     def started(name: str, invite: str) -> None:
         lines = [

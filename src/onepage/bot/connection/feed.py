@@ -5,7 +5,6 @@ if the bot is killed between the two and is soon back.
 """
 
 import asyncio
-import logging
 import time
 from collections import defaultdict
 from contextlib import suppress
@@ -15,35 +14,44 @@ from functools import partial
 import discord
 from msgspec.structs import replace
 
+from onepage.bot.connection import errors
+from onepage.bot.connection.errors import FAILURES, log
+from onepage.bot.connection.responder import Responder
+from onepage.bot.connection.sending import Sender
+from onepage.bot.connection.storage import Storage
 from onepage.bot.delivery import Batch, Letter, edits, next_batch
-from onepage.bot.messages.markup import Message, plain
+from onepage.bot.messages.markup import Message, button, plain
 from onepage.bot.records import CHANNEL, Post, Records
-from onepage.bot.responder import FAILURES, Responder, arguments
-from onepage.bot.storage import Storage
 from onepage.table import Home
 from onepage.text.refusals import Refusal
 
 POLL = 0.25
 RETRY = 30.0
 """Seconds between tries at a channel that refuses, since Discord bans a bot that is refused too often."""
-_UNKNOWN_CHANNEL = 10003
+_MOST_STALE = 20
 _NOT_ALLOWED = (
     "The bot may not post in the table's channel. Give it View Channel and Send Messages there, and Send Messages in "
     "Threads for a thread. Nothing is lost: what is waiting will then appear, in order."
+)
+_LOCKED = (
+    "The table's thread is locked, so the bot cannot post in it. Unlock it, or choose another main channel with "
+    "/table channel. Nothing is lost: what is waiting will then appear, in order."
 )
 _NO_ANSWER = "Discord is not taking the bot's messages just now. Nothing is lost: the bot will try again."
 _DELETED = (
     "The table's channel is gone, so it is unlinked. Its sheets and log are kept. To bring it to another channel, use "
     "/table link there, with a code from its GM page or from: onepage bot --code"
 )
-_REJECTED = Message("-# Discord would not take this entry's text. /log has it.")
-log = logging.getLogger("onepage.bot")
+_TROUBLES = {errors.UNKNOWN_CHANNEL: _DELETED, errors.THREAD_LOCKED: _LOCKED, errors.THREAD_ARCHIVED: _LOCKED}
+_REJECTED = "-# Discord would not take this entry's text."
+_BARE = "-# The bot needs Embed Links and Attach Files in this channel to show this entry."
 
 
 @dataclass
 class Origin:
     """The command or press that wrote an entry, which the feed answers in that entry's turn."""
 
+    person: int
     responder: Responder | None = None
     channel: int | None = None
     shown: bool = False
@@ -51,13 +59,14 @@ class Origin:
 
 
 class Feed:
-    def __init__(self, client: discord.Client, storage: Storage) -> None:
-        self._client, self._storage = client, storage
+    def __init__(self, sender: Sender, storage: Storage) -> None:
+        self._sender, self._storage = sender, storage
         self.origins: dict[tuple[str, int], Origin] = {}
         """By table and entry number."""
         self.troubles: dict[str, str] = {}
         """Why each table that is held up is."""
         self._seen: dict[str, int] = {}
+        self._edit_again_at: dict[str, float] = {}
         self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._queued: dict[str, asyncio.Task[None]] = {}
         self._running: set[asyncio.Task[None]] = set()
@@ -114,12 +123,11 @@ class Feed:
                 if self._stopping:
                     return
                 trouble = await self._deliver(table, batch, letter, trouble)
-            for post, letter in await self._storage.run(partial(edits, table_id=table, batch=batch)):
-                await self._edit(table, post, letter)
-            await self._storage.run(partial(_advance, table=table, batch=batch, trouble=trouble))
+            stale = await self._bring_up_to_date(table, batch)
+            await self._storage.run(partial(_advance, table=table, batch=batch, trouble=trouble, stale=stale))
             if trouble and trouble != self.troubles.get(table):
                 self.troubles[table] = trouble
-                await self._explain(table, batch.link.gm, trouble)
+                await self._explain(table, batch.link.gms, trouble)
             self._seen[table] = max(batch.last, self._seen.get(table, 0))
             after = self._seen[table] if trouble else batch.last
         if trouble in ("", _DELETED):
@@ -127,75 +135,86 @@ class Feed:
 
     async def _deliver(self, table: str, batch: Batch, letter: Letter, trouble: str) -> str:
         """Returns the trouble that there is now. In trouble, nothing is posted to the channel out of its turn."""
-        origin = self.origins.get((table, letter.number)) or Origin()
+        origin = self.origins.get((table, letter.number)) or Origin(0)
         try:
             if letter.reader != CHANNEL:
-                if (post := await self._whisper(letter)) is None:
+                if (post := await self._send_directly(letter)) is None:
                     origin.unreached.append(letter.reader)
             else:
-                post = await self._answer(origin, letter)
+                post = await self._answer(table, origin, letter)
                 if post is None and trouble:
                     return trouble
-                post = post or await self._send(batch.link.channel, letter)
+                post = post or await self._send(table, batch.link.channel, letter)
                 origin.shown = True
-        except discord.Forbidden:
-            return _NOT_ALLOWED
         except FAILURES as error:
-            return _DELETED if getattr(error, "code", 0) == _UNKNOWN_CHANNEL else _NO_ANSWER
+            forbidden = isinstance(error, discord.Forbidden) and letter.reader == CHANNEL
+            return _TROUBLES.get(errors.code_of(error), _NOT_ALLOWED if forbidden else _NO_ANSWER)
         await self._keep(table, letter, post)
         return trouble
 
-    async def _answer(self, origin: Origin, letter: Letter) -> Post | None:
+    async def _answer(self, table: str, origin: Origin, letter: Letter) -> Post | None:
         """Where it was asked for, which may be a thread. None if that is nowhere, or fails."""
-        with suppress(*FAILURES):
-            if origin.responder:
-                return await origin.responder.public(letter.message, letter.digest)
-            if origin.channel:
-                return await self._send(origin.channel, letter)
+        if origin.channel and letter.message:
+            if origin.responder and (id := await origin.responder.public(letter.message)):
+                return Post(origin.channel, id, letter.digest)
+            with suppress(*FAILURES):
+                return await self._send(table, origin.channel, letter)
         return None
 
-    async def _send(self, channel: int, letter: Letter) -> Post:
-        send = partial(self._client.get_partial_messageable(channel).send, nonce=f"{letter.entry}{channel % 10**9}")
+    async def _send(self, table: str, channel: int, letter: Letter) -> Post:
+        """A message that Discord would refuse for ever gives way to a button, so that it holds up nothing."""
+        message = letter.message
+        assert message
         try:
-            sent = await send(**arguments(letter.message))
+            id = await self._sender.send(channel, message, letter.nonce)
         except discord.HTTPException as error:
-            # A server's word filter would refuse it for ever, and hold up all that follows.
-            if error.status != 400 or letter.reader != CHANNEL:
+            bare = error.code == errors.MISSING_PERMISSIONS and bool(message.embed or message.files)
+            if not bare and (error.status not in (400, 413) or error.code in _TROUBLES):
                 raise
-            sent = await send(**arguments(_REJECTED))
-        return Post(channel, sent.id, letter.digest)
+            show = button("Show all", "all", "entry", table, letter.entry)
+            id = await self._sender.send(channel, Message(_BARE if bare else _REJECTED, (show,)), letter.nonce)
+        return Post(channel, id, letter.digest)
 
-    async def _whisper(self, letter: Letter) -> Post | None:
+    async def _send_directly(self, letter: Letter) -> Post | None:
         """None if their direct messages are closed. Then it stays in the log, and goes nowhere else."""
-        try:
-            return await self._send((await self._client.create_dm(discord.Object(letter.reader))).id, letter)
-        except discord.HTTPException as error:
-            if error.status not in (400, 403, 404):
-                raise
-            log.warning("Discord user %s does not take direct messages. A secret stays in the log.", letter.reader)
-            return None
+        assert letter.message
+        sent = await self._sender.send_directly(letter.reader, letter.message, letter.nonce)
+        return Post(*sent, letter.digest) if sent else None
+
+    async def _bring_up_to_date(self, table: str, batch: Batch) -> tuple[str, ...]:
+        """Edit earlier messages. Returns the entries that are still owed an edit, to be tried with a later batch."""
+        retrying = time.monotonic() >= self._edit_again_at.get(table, 0)
+        stale = [] if retrying else list(batch.link.stale)
+        for post, letter in await self._storage.run(partial(edits, table_id=table, batch=batch, retrying=retrying)):
+            try:
+                await self._edit(table, post, letter)
+            except discord.NotFound:
+                await self._keep(table, letter, None)
+            except FAILURES as error:
+                log.warning("An earlier message could not be brought up to date yet: %s", error)
+                stale.append(letter.entry)
+                self._edit_again_at[table] = time.monotonic() + RETRY
+        return tuple(dict.fromkeys(stale))[-_MOST_STALE:]
 
     async def _edit(self, table: str, post: Post, letter: Letter) -> None:
-        """A message that cannot be edited does no harm: a press on a stale button is refused."""
-        message = self._client.get_partial_messageable(post.channel).get_partial_message(post.message)
-        try:
-            await message.edit(**arguments(letter.message, editing=True))
-        except discord.NotFound:
-            await self._keep(table, letter, None)
-        except FAILURES as error:
-            log.warning("An earlier message could not be brought up to date: %s", error)
+        if not post.message:
+            post = await self._send(table, post.channel, letter)
         else:
+            await self._sender.edit(post, letter.message)
+        if letter.message:
             await self._keep(table, letter, replace(post, digest=letter.digest))
+        else:
+            await self._storage.run(lambda home: Records(home).forget(table, letter.entry, letter.part, letter.reader))
 
     async def _keep(self, table: str, letter: Letter, post: Post | None) -> None:
-        await self._storage.run(lambda home: Records(home).keep(table, letter.entry, letter.reader, post))
+        await self._storage.run(lambda home: Records(home).keep(table, letter.entry, letter.part, letter.reader, post))
 
-    async def _explain(self, table: str, gm: int, trouble: str) -> None:
+    async def _explain(self, table: str, gms: tuple[int, ...], trouble: str) -> None:
         text = await self._storage.run(lambda home: f"{home.find(table).name}: {trouble}")
         log.warning("%s", text)
-        if trouble != _NO_ANSWER:
+        for gm in () if trouble == _NO_ANSWER else gms:
             with suppress(*FAILURES):
-                await (await self._client.create_dm(discord.Object(gm))).send(**arguments(plain(text)))
+                await self._sender.send_directly(gm, plain(text))
 
 
 def _behind(home: Home) -> dict[str, int]:
@@ -204,7 +223,7 @@ def _behind(home: Home) -> dict[str, int]:
     return {table.id: head for table, link in links if table and (head := table.head()) > link.cursor}
 
 
-def _advance(home: Home, table: str, batch: Batch, trouble: str) -> None:
+def _advance(home: Home, table: str, batch: Batch, trouble: str, stale: tuple[str, ...]) -> None:
     links = Records(home).links
     with home.writing():
         # The table may have been unlinked or moved in the meantime.
@@ -213,6 +232,6 @@ def _advance(home: Home, table: str, batch: Batch, trouble: str) -> None:
         if trouble == _DELETED:
             links.remove(table)
         elif trouble:
-            links.put(table, replace(link, calls=tuple(dict.fromkeys(link.calls + batch.calls))))
+            links.put(table, replace(link, calls=tuple(dict.fromkeys(link.calls + batch.calls)), stale=stale))
         else:
-            links.put(table, replace(link, cursor=max(link.cursor, batch.last), calls=batch.calls))
+            links.put(table, replace(link, cursor=max(link.cursor, batch.last), calls=batch.calls, stale=stale))

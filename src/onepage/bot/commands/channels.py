@@ -1,0 +1,127 @@
+"""The /table commands that say which channels a table has."""
+
+from msgspec.structs import replace
+
+from onepage.bot.invocation import Channel, Invocation, Reply
+from onepage.bot.messages.markup import Message, escape
+from onepage.bot.records import Link
+from onepage.table import Table, linking
+from onepage.text.refusals import Conflict, Forbidden, PastLimit
+
+USES = {"add": "Add it", "main": "Make it the main channel", "remove": "Take it away"}
+_MOST_CHANNELS = 25
+_NEXT = "Players: make a sheet with `/create`, or take one with `/claim`. `/help` has the rest."
+_FORUM = "Every post of this forum shares the table. What is done in the browser appears in this one."
+_MAY_NOT_POST = (
+    "⚠️ The bot can answer commands here, but may not post rolls from elsewhere or keep a call up to date. "
+    "Give it View Channel and Send Messages, and Send Messages in Threads for a thread."
+)
+
+
+def start(invocation: Invocation) -> Reply:
+    with invocation.writing():
+        table = invocation.home.new(invocation.text("name"), invocation.text("game"), rename=True)
+        return _link(invocation, table, "is ready for")
+
+
+def link(invocation: Invocation) -> Reply:
+    with invocation.writing():
+        return _link(invocation, linking.redeem(invocation.home, invocation.text("code")), "is linked here, playing")
+
+
+def _link(invocation: Invocation, table: Table, news: str) -> Reply:
+    """Within the caller's write, so that a refusal leaves no table behind and uses up no code."""
+    request, records = invocation.request, invocation.records
+    if request.direct:
+        raise Conflict("A table needs a channel of a server. Run this there.")
+    present = records.table_in(request.channel, request.parent)
+    if present and present.id != table.id:
+        # A forum may hold a game in each post.
+        _refuse_if_taken(records.table_in(request.channel) if request.in_forum else present, table)
+        present = None
+    linked = records.links.get(table.id) or Link(request.channel, request.person.id, table.head())
+    if linked.gm != request.person.id:
+        linked = replace(linked, gm=request.person.id, other_gms=())
+    forum = request.parent if request.in_forum and records.table_in(request.parent) is None else None
+    if present is None:
+        linked = replace(linked, channel=request.channel, channels=(forum,) if forum else ())
+    records.links.put(table.id, replace(linked, removed=tuple(id for id in linked.removed if id != linked.gm)))
+    heading = f"🎲 **{escape(table.name)}** {news} {escape(table.game.title)}, with <@{linked.gm}> as the GM."
+    lines = [heading, _NEXT, *([_FORUM] if forum in linked.channels else [])]
+    return Reply(() if request.bot_may_post else (Message(_MAY_NOT_POST),), Message("\n".join(lines)))
+
+
+def _refuse_if_taken(present: Table | None, table: Table) -> None:
+    if present and present.id != table.id:
+        raise Conflict("That channel already has {table}. Use another, or /table unlink there.", table=present.name)
+
+
+def channel(invocation: Invocation) -> Reply:
+    chosen, use, table = invocation.request.options["channel"], invocation.text("use") or "add", invocation.table
+    assert isinstance(chosen, Channel)
+    with invocation.writing():
+        if not invocation.seat.is_gm:
+            raise Forbidden("Only the GM can change the table's channels.")
+        linked = (_without if use == "remove" else _with)(invocation, chosen)
+        if use == "main":
+            if chosen.forum:
+                raise Conflict("A forum takes no messages itself. Make one of its posts the main channel.")
+            others = tuple(id for id in (linked.channel, *linked.channels) if id != chosen.id)
+            linked = replace(linked, channel=chosen.id, channels=others)
+        invocation.records.links.put(table.id, linked)
+    text = f"**{escape(table.name)}** is played in <#{linked.channel}>"
+    if linked.channels:
+        text += f", and also in {', '.join(f'<#{id}>' for id in linked.channels)}.\n"
+        text += f"Each answer stays where it was asked, and the rest goes to <#{linked.channel}>"
+    return Reply(public=Message(f"{text}."))
+
+
+def _with(invocation: Invocation, chosen: Channel) -> Link:
+    linked = invocation.link
+    if not chosen.may_post:
+        raise Forbidden("You may not post in that channel, so the table cannot be played there.")
+    _refuse_if_taken(invocation.records.table_in(chosen.id, chosen.parent), invocation.table)
+    if chosen.id in (linked.channel, *linked.channels):
+        return linked
+    if len(linked.channels) + 1 >= _MOST_CHANNELS:
+        raise PastLimit("A table has at most {most} channels.", most=_MOST_CHANNELS)
+    return replace(linked, channels=(*linked.channels, chosen.id))
+
+
+def _without(invocation: Invocation, chosen: Channel) -> Link:
+    linked = invocation.link
+    if chosen.id == linked.channel:
+        raise Conflict("That is the main channel. Make another the main one first, or use /table unlink.")
+    if chosen.id not in linked.channels:
+        raise Conflict("That is not one of the channels that were added to this table.")
+    return replace(linked, channels=tuple(id for id in linked.channels if id != chosen.id))
+
+
+def unlink(invocation: Invocation) -> Reply:
+    """Someone who manages a side channel frees only that one."""
+    table, request = invocation.table, invocation.request
+    with invocation.writing():
+        linked = invocation.link
+        first_gm = linked.gm == request.person.id
+        if not (first_gm or request.manages_channel):
+            raise Forbidden("Only the GM who has the table, or someone who may manage this channel, can unlink it.")
+        if first_gm or linked.channel in (request.channel, request.parent):
+            invocation.records.links.remove(table.id)
+        else:
+            others = tuple(id for id in linked.channels if id not in (request.channel, request.parent))
+            invocation.records.links.put(table.id, replace(linked, channels=others))
+        code = linking.new_code(invocation.home, table) if first_gm else ""
+    way_back = f"To link it again or elsewhere, use `/table link {code}` within {linking.MINUTES} minutes."
+    notice = Message(f"**{escape(table.name)}** has left this channel. Its sheets and its log are kept.")
+    return Reply((Message(way_back),) if code else (), notice)
+
+
+def code(invocation: Invocation) -> Reply:
+    if invocation.link.gm != invocation.request.person.id:
+        raise Forbidden("Only the GM who has the table can move it or hand it over.")
+    text = (
+        f"`/table link {linking.new_code(invocation.home, invocation.table)}`\n"
+        f"Whoever runs that within {linking.MINUTES} minutes becomes the GM, "
+        "and the table moves to the channel where they run it. It works once."
+    )
+    return Reply((Message(text),))

@@ -1,0 +1,110 @@
+"""One command, press or form, from its arrival to its last answer."""
+
+import asyncio
+
+import discord
+from msgspec.structs import replace
+
+from onepage.bot.commands import catalogue
+from onepage.bot.connection import requests
+from onepage.bot.connection.errors import log
+from onepage.bot.connection.feed import Feed, Origin
+from onepage.bot.connection.responder import Responder
+from onepage.bot.connection.sending import Sender
+from onepage.bot.connection.storage import Storage
+from onepage.bot.invocation import Invocation, Reply, Written
+from onepage.bot.messages.markup import Message, mentions, plain, warning
+from onepage.text.refusals import Refusal, StorageError, Unavailable
+
+PATIENCE = 5.0
+"""Seconds before someone is told why their result has not appeared."""
+_CONFIRM_WITHIN = 10.0
+_QUEUED = (
+    "Done, and in the log. It will appear here in its turn: "
+    "earlier messages are still on their way, and Discord limits how fast a bot may post."
+)
+_DONE_ANYWAY = "Discord told you that your last command failed, but it was carried out. There is no need to repeat it."
+
+
+class Conversation:
+    def __init__(self, interaction: discord.Interaction, storage: Storage, feed: Feed, sender: Sender) -> None:
+        self._interaction, self._storage, self._feed, self._sender = interaction, storage, feed, sender
+        self._responder, self._origin = Responder(interaction), Origin(interaction.user.id)
+        self._loop = asyncio.get_running_loop()
+        self._written: Written | None = None
+        self._changed = False
+
+    async def hold(self) -> None:
+        try:
+            reply = await self._handle()
+            await self._answer(reply)
+        finally:
+            if self._written:
+                self._feed.origins.pop((self._written.table, self._written.number), None)
+            await self._responder.finish()
+        if self._changed and not self._responder.acknowledged:
+            for message in (plain(_DONE_ANYWAY), *reply.private):
+                await self._sender.send_directly(self._interaction.user.id, message)
+
+    def confirm(self) -> None:
+        """Refuse a write that Discord has reported as failed, since the person will repeat it. Runs in a thread."""
+        asking = asyncio.run_coroutine_threadsafe(self._responder.is_awaited(), self._loop)
+        try:
+            self._changed = asking.result(_CONFIRM_WITHIN)
+        except TimeoutError:
+            self._changed = False
+        if not self._changed:
+            raise Unavailable("Discord gave up waiting, so nothing was done. Try again.")
+
+    def announce(self, written: Written) -> None:
+        self._written = written
+        self._origin.responder = self._responder if written.is_the_answer else None
+        self._origin.channel = self._interaction.channel_id if written.here else None
+        self._feed.origins[written.table, written.number] = self._origin
+
+    async def _handle(self) -> Reply:
+        try:
+            request = replace(requests.read(self._interaction), files=await requests.attachments(self._interaction))
+            return await self._storage.run(lambda home: catalogue.handle(Invocation(home, request, self)))
+        except StorageError as error:
+            # Its message names the host's files, which are no business of the players'.
+            log.warning("%s", error)
+            text = "The table's file could not be used, so nothing was saved. The bot's host has been told why."
+        except Refusal as refusal:
+            text = str(refusal)
+        except Exception:
+            log.exception("A command failed.")
+            text = "That went wrong inside the bot. Its host has the details; /log shows whether it was saved."
+        self._changed = False
+        return Reply((warning(text),))
+
+    async def _answer(self, reply: Reply) -> None:
+        responder = self._responder
+        if reply.form and await responder.open(reply.form):
+            return
+        if reply.public and await responder.public(reply.public) is None and self._changed:
+            await self._sender.send(self._interaction.channel_id or 0, reply.public)
+        if self._written and self._changed:
+            await self._see_through(self._written, reply)
+        else:
+            await responder.private(*reply.private, replacing=reply.turns_page)
+        for person, message in reply.direct:
+            if await self._sender.send_directly(person, message) is None:
+                self._origin.unreached.append(person)
+        if unreached := self._origin.unreached:
+            text = f"⚠️ Direct messages are closed for {mentions(unreached)}. It waits for them in /recap."
+            await responder.private(Message(text))
+
+    async def _see_through(self, written: Written, reply: Reply) -> None:
+        """Wait for the feed to deliver an entry, and tell its writer what they should know of how that went."""
+        responder, delivery = self._responder, self._feed.catch_up(written.table)
+        if not written.is_the_answer:
+            await responder.private(*reply.private)
+        await asyncio.wait([delivery], timeout=PATIENCE)
+        if written.public and not (self._origin.shown or delivery.done()):
+            await responder.private(plain(_QUEUED))
+        await asyncio.wait([delivery])
+        if written.is_the_answer:
+            await responder.private(*reply.private)
+        if trouble := self._feed.troubles.get(written.table):
+            await responder.private(warning(trouble))

@@ -1,0 +1,56 @@
+"""Messages and forms as the objects that discord.py sends."""
+
+from io import BytesIO
+from typing import Any
+
+import discord
+
+from onepage.bot.messages.markup import Embed, Form, Message
+
+_COLOUR = 0x5865F2
+
+
+def arguments(message: Message, *, editing: bool = False) -> dict[str, Any]:
+    """Only `message.pings` are mentioned. An edit must name them again, and notifies nobody."""
+    users = [discord.Object(id) for id in message.pings]
+    mentions = discord.AllowedMentions(everyone=False, roles=False, replied_user=False, users=users)
+    fields: dict[str, Any] = {"content": message.text or None, "allowed_mentions": mentions}
+    if message.embed or editing:
+        fields["embed"] = _embed(message.embed) if message.embed else None
+    if message.files or editing:
+        files = [discord.File(BytesIO(file.data), file.name) for file in message.files]
+        fields["attachments" if editing else "files"] = files
+    if message.buttons or editing:
+        view = fields["view"] = discord.ui.View()
+        for button in message.buttons:
+            style = discord.ButtonStyle[button.style]
+            view.add_item(discord.ui.Button(label=button.label, custom_id=button.id, style=style))
+        # A press is understood from its id alone. Stopped, the view is not kept in memory for ever.
+        view.stop()
+    return fields
+
+
+def _embed(embed: Embed) -> discord.Embed:
+    made = discord.Embed(title=embed.title or None, description=embed.description or None, colour=_COLOUR)
+    for field in embed.fields:
+        made.add_field(name=field.name, value=field.value, inline=field.inline)
+    if embed.portrait:
+        made.set_thumbnail(url=f"attachment://{embed.portrait}")
+    if embed.picture:
+        made.set_image(url=f"attachment://{embed.picture}")
+    if embed.footer:
+        made.set_footer(text=embed.footer)
+    return made
+
+
+def modal(form: Form) -> discord.ui.Modal:
+    made = discord.ui.Modal(title=form.title, custom_id=form.id)
+    for box in form.boxes:
+        style = discord.TextStyle.paragraph if box.long else discord.TextStyle.short
+        text: discord.ui.TextInput[Any] = discord.ui.TextInput(
+            custom_id=box.name, style=style, default=box.text or None, required=box.required
+        )
+        made.add_item(discord.ui.Label(text=box.label, description=box.hint or None, component=text))
+    # As with a button, what comes back is understood from its id alone.
+    made.stop()
+    return made

@@ -1,0 +1,55 @@
+"""Sending and editing messages outside any interaction, and getting past what Discord refuses only for now."""
+
+import asyncio
+
+import discord
+
+from onepage.bot.connection import errors
+from onepage.bot.connection.payloads import arguments
+from onepage.bot.messages.markup import Message
+from onepage.bot.records import Post
+
+SLOW_DOWN = (1.0, 4.0)
+"""Seconds to wait each time that Discord finds direct messages are being opened too fast."""
+
+
+class Sender:
+    def __init__(self, client: discord.Client) -> None:
+        self._client = client
+
+    async def send(self, channel: int, message: Message, nonce: str | None = None) -> int:
+        """The id of the message. Discord drops one whose nonce it has seen in the last few minutes."""
+        return (await self._client.get_partial_messageable(channel).send(**arguments(message), nonce=nonce)).id
+
+    async def send_directly(self, person: int, message: Message, nonce: str | None = None) -> tuple[int, int] | None:
+        """The ids of the channel and the message, or None if the person takes no direct messages."""
+        pauses = list(SLOW_DOWN)
+        while True:
+            try:
+                channel = (await self._client.create_dm(discord.Object(person))).id
+                return channel, await self.send(channel, message, nonce)
+            except discord.HTTPException as error:
+                if error.code == errors.DIRECT_MESSAGES_TOO_FAST and pauses:
+                    await asyncio.sleep(pauses.pop(0))
+                elif error.code == errors.DIRECT_MESSAGES_TOO_FAST or error.status not in (400, 403, 404):
+                    raise
+                else:
+                    errors.log.warning("Discord user %s does not take direct messages.", person)
+                    return None
+
+    async def edit(self, post: Post, message: Message | None) -> None:
+        """None deletes it. A thread that has archived itself is opened again, since Discord edits nothing in one."""
+        sent = self._client.get_partial_messageable(post.channel).get_partial_message(post.message)
+        if message is None:
+            await sent.delete()
+            return
+        try:
+            await sent.edit(**arguments(message, editing=True))
+        except discord.HTTPException as error:
+            if error.code != errors.THREAD_ARCHIVED:
+                raise
+            thread = await self._client.fetch_channel(post.channel)
+            if not isinstance(thread, discord.Thread) or thread.locked:
+                raise
+            await thread.edit(archived=False)
+            await sent.edit(**arguments(message, editing=True))
