@@ -2,11 +2,12 @@ import asyncio
 import logging
 import threading
 
+import discord
 import pytest
 
-from onepage.bot import client, feed, responder
+from onepage.bot.connection import client, conversation, feed, responder
 from onepage.bot.records import Records
-from tests.bot.standin import TOKEN, StandIn, point_at, until
+from tests.bot.standin import FIRST_ANSWER, TOKEN, TOKEN_LIFE, StandIn, point_at, until, user
 
 CHANNEL = 500
 
@@ -64,7 +65,7 @@ class Server:
     def finish(self, exchange):
         token = next(token for token, each in list(self.discord.exchanges.items()) if each is exchange)
         until(lambda: token in self.bot.finished)
-        assert len(exchange.answers) == 1
+        assert len(exchange.answers) == (exchange.age <= FIRST_ANSWER) or exchange.age > TOKEN_LIFE
 
     def catch_up(self):
         """Wait for the feed to deliver what other front ends have written."""
@@ -73,7 +74,9 @@ class Server:
 
     def said(self, channel=CHANNEL):
         """What anyone in the channel can read."""
-        return [each for each in self.discord.messages if each.channel == channel and not each.only_for]
+        return [
+            each for each in self.discord.messages if each.channel == channel and not (each.only_for or each.deleted)
+        ]
 
     def table(self, channel=CHANNEL):
         return Records(self.home).table_in(channel)
@@ -82,8 +85,9 @@ class Server:
 class Heard:
     """The messages that came of one command or press."""
 
-    def __init__(self, messages, channel):
-        messages = [each for each in messages if not each.deleted and each.channel == channel]
+    def __init__(self, messages, exchange):
+        messages = [each for each in messages if not each.deleted and each.channel == exchange.channel]
+        self.form = exchange.form
         self.public = [each for each in messages if not each.only_for]
         self.private = [each for each in messages if each.only_for]
 
@@ -108,6 +112,7 @@ class Heard:
 class Member:
     def __init__(self, server, id, name, channel=CHANNEL, permissions=0):
         self.server, self.id, self.name, self.channel, self.permissions = server, id, name, channel, permissions
+        self.shut_out_of = set()
 
     def at(self, channel):
         return Member(self.server, self.id, self.name, channel)
@@ -123,17 +128,31 @@ class Member:
         if inner:
             (registered,) = (each for each in registered["options"] if each["name"] == inner[0])
         declared = {each["name"]: each for each in registered["options"]}
-        assert focused or all(key in given for key, each in declared.items() if each["required"])
+        assert focused or all(key in given for key, each in declared.items() if each.get("required"))
         assert not focused or declared[focused]["autocomplete"]
-        people = {str(each.id): each.name for each in given.values() if isinstance(each, Member)}
+        resolved = {"users": {}, "channels": {}, "attachments": {}}
         options = [
-            {"name": key, "type": declared[key]["type"], "value": str(value.id) if key == "to" else value}
+            {"name": key, "type": declared[key]["type"], "value": self._sent(declared[key]["type"], value, resolved)}
             | ({"focused": True} if key == focused else {})
             for key, value in given.items()
         ]
         options = [{"name": inner[0], "type": 1, "options": options}] if inner else options
-        users = {id: {"id": id, "username": name} for id, name in people.items()}
-        return {"id": "1", "name": name, "type": 1, "options": options, "resolved": {"users": users}}
+        return {"id": "1", "name": name, "type": 1, "options": options, "resolved": resolved}
+
+    def _sent(self, type, value, resolved):
+        """A member, a channel's id, or a file's name and bytes, is sent as an id and described in `resolved`."""
+        standin = self.server.discord
+        if type == 6:
+            kind, found = "users", user(value.id, value.name)
+        elif type == 7:
+            granted = 0 if value in self.shut_out_of else discord.Permissions.text().value | 1024
+            kind, found = "channels", standin.channel(value) | {"permissions": str(granted)}
+        elif type == 11:
+            kind, found = "attachments", standin.upload(*value)
+        else:
+            return value
+        resolved[kind][found["id"]] = found
+        return found["id"]
 
     def _interact(self, type, data, channel=None, **more):
         standin = self.server.discord
@@ -141,9 +160,11 @@ class Member:
             type, data, self.id, self.name, channel or self.channel, permissions=self.permissions, **more
         )
 
-    def begin(self, command, words=None, *, id=None, **options):
+    def begin(self, command, words=None, *, id=None, age=0, **options):
         """Type a command, and do not wait."""
-        return self._interact(2, self._data(command, options | ({} if words is None else {"words": words})), id=id)
+        return self._interact(
+            2, self._data(command, options | ({} if words is None else {"words": words})), id=id, age=age
+        )
 
     def begin_press(self, message, id):
         return self._interact(3, {"custom_id": id, "component_type": 2}, message.channel, pressed=message)
@@ -151,13 +172,21 @@ class Member:
     def _hear(self, begin):
         before = len(self.server.discord.messages)
         self.server.finish(exchange := begin())
-        return Heard(self.server.discord.messages[before:], exchange.channel)
+        return Heard(self.server.discord.messages[before:], exchange)
 
     def __call__(self, command, words=None, **options):
         return self._hear(lambda: self.begin(command, words, **options))
 
     def press(self, message, label=None, *, id=None):
         return self._hear(lambda: self.begin_press(message, id or message.buttons[label]))
+
+    def fill(self, form, **typed):
+        """Send a form, with its boxes as they were but for those that are typed in."""
+        boxes = {box["component"]["custom_id"]: box["component"].get("value", "") for box in form["components"]}
+        assert typed.keys() <= boxes.keys()
+        inputs = ({"type": 4, "id": 2, "custom_id": name, "value": text} for name, text in (boxes | typed).items())
+        rows = [{"type": 18, "id": 1, "component": each} for each in inputs]
+        return self._hear(lambda: self._interact(5, {"custom_id": form["custom_id"], "components": rows}))
 
     def suggestions(self, command, option, typing, **options):
         self.server.finish(exchange := self._interact(4, self._data(command, options | {option: typing}, option)))
@@ -167,7 +196,12 @@ class Member:
 @pytest.fixture
 def server(discord_, home, monkeypatch, caplog):
     # A busy machine must not change which way an answer goes. The tests of slowness set these themselves.
-    for module, name in ((responder, "DEFER_AFTER"), (client, "PATIENCE"), (client, "_SUGGEST_WITHIN")):
+    for module, name in (
+        (responder, "DEFER_AFTER"),
+        (conversation, "PATIENCE"),
+        (client, "STOP_WITHIN"),
+        (client, "SUGGEST_WITHIN"),
+    ):
         monkeypatch.setattr(module, name, 20)
     monkeypatch.setattr(feed, "POLL", 0.02)
     server = Server(discord_, home)

@@ -12,10 +12,36 @@ def _within(what, value, low, high):
         yield f"{what} is {value}, outside {low} to {high}"
 
 
+def of_answer(type, body):
+    """A first answer, by its type: choices, a form, a deferral, or else a message."""
+    if type == 8:
+        yield from of_choices(body["choices"])
+    elif type == 9:
+        yield from _of_form(body)
+    elif type != 5:
+        yield from of_message(body)
+
+
+def _of_form(form):
+    yield from _within("a form's title", size(form["title"]), 1, 45)
+    yield from _within("a form's custom_id", size(form["custom_id"]), 1, 100)
+    yield from _within("boxes", len(form["components"]), 1, 5)
+    for box in form["components"]:
+        yield from _within("a box's label", size(box["label"]), 1, 45)
+        yield from _within("a box's description", size(box.get("description")), 0, 100)
+        yield from _within("a box's text", size(box["component"].get("value")), 0, 4000)
+
+
 def of_message(body):
+    files = body.get("files", {})
+    yield from _within("files", len(files), 0, 10)
+    yield from _within("bytes of files", sum(map(len, files.values())), 0, 10 * 2**20)
+    for name in re.findall(r"'url': 'attachment://([^']+)'", str(body.get("embeds"))):
+        if name not in files:
+            yield f"{name} is shown and not attached"
     yield from _within("content", size(body.get("content")), 0, 2000)
     yield from _within("nonce", size(body.get("nonce")), 0, 25)
-    if not ((body.get("content") or "").strip() or body.get("embeds")):
+    if not ((body.get("content") or "").strip() or body.get("embeds") or files):
         yield "the message is empty"
     if body.get("allowed_mentions", {}).get("parse") != []:
         yield "the message may ping anyone"
@@ -30,6 +56,7 @@ def _of_embeds(embeds):
     for embed in embeds:
         yield from _within("fields", len(embed.get("fields", [])), 0, 25)
         texts += [("title", embed.get("title"), 0, 256), ("description", embed.get("description"), 0, 4096)]
+        texts.append(("footer", embed.get("footer", {}).get("text"), 0, 2048))
         for field in embed.get("fields", []):
             texts += [("field name", field["name"], 1, 256), ("field value", field["value"], 1, 1024)]
     for what, text, low, high in texts:
@@ -56,6 +83,11 @@ def of_choices(choices):
         yield from _within("a choice's value", size(choice["value"]), 1, 100)
 
 
+def _characters(part):
+    own = sum(size(str(part.get(key, ""))) for key in ("name", "description", "value"))
+    return own + sum(map(_characters, [*part.get("options", []), *part.get("choices", [])]))
+
+
 def of_commands(commands, most=100):
     """Options follow the same rules as commands."""
     yield from _within("commands or options", len(commands), 0, most)
@@ -70,5 +102,6 @@ def of_commands(commands, most=100):
         if each.get("choices") and each.get("autocomplete"):
             yield f"{each['name']} has both choices and autocomplete"
         yield from _within(f"the description of {each['name']}", size(each["description"]), 1, 100)
+        yield from _within(f"all the text of {each['name']}", _characters(each), 1, 8000)
         yield from of_choices(each.get("choices", []))
         yield from of_commands(each.get("options", []), 25)

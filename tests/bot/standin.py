@@ -13,6 +13,7 @@ import sys
 import threading
 import time
 from dataclasses import dataclass, field
+from datetime import timedelta
 
 import discord
 import yarl
@@ -24,6 +25,9 @@ from tests.bot import limits
 TOKEN, APPLICATION, GUILD = "stand.in.token", 900, 800
 PRIVATE = 64
 _NOW = "2026-01-01T00:00:00+00:00"
+FIRST_ANSWER, TOKEN_LIFE = 3, 15 * 60
+"""Seconds. An interaction ages only when a test says so, since a busy machine must change no result."""
+_SENT = web.RequestKey("sent", object)
 _PRIVILEGED = 1 << 1 | 1 << 8 | 1 << 15
 
 
@@ -59,10 +63,21 @@ class Sent:
     deleted: bool = False
 
     @property
+    def mentioned(self):
+        """Those for whom it is highlighted now. An edit rebuilds that from its own `allowed_mentions`."""
+        allowed = map(int, self.body.get("allowed_mentions", {}).get("users", []))
+        return [person for person in allowed if f"<@{person}>" in (self.body.get("content") or "")]
+
+    @property
+    def files(self):
+        return self.body.get("files", {})
+
+    @property
     def raw(self):
         embeds = self.body.get("embeds") or []
         parts = [self.body.get("content"), *(embed.get(key) for embed in embeds for key in ("title", "description"))]
         parts += [each[key] for embed in embeds for each in embed.get("fields", []) for key in ("name", "value")]
+        parts += [embed.get("footer", {}).get("text") for embed in embeds]
         return "\n".join(filter(None, parts))
 
     @property
@@ -91,6 +106,8 @@ class Exchange:
     """The type of each first answer, of which there should be one."""
     original: Sent | None = None
     choices: list | None = None
+    form: dict | None = None
+    age: float = 0
 
 
 def _json(body, status=200, **headers):
@@ -102,11 +119,35 @@ def _error(status, code):
     return _json({"message": f"Error {code}", "code": code}, status)
 
 
+async def _body(request):
+    """What was sent, with the bytes of any files under "files"."""
+    if request.content_type == "application/json":
+        body, files = await request.json(), {}
+    else:
+        parts = dict(await request.post())
+        body = json.loads(parts.pop("payload_json"))
+        files = {part.filename: part.file.read() for part in parts.values()}
+    request[_SENT] = body
+    message = body.get("data") or body if "type" in body else body
+    if files or "attachments" in message:
+        message = message | {"files": files}
+    return body | {"data": message} if "data" in body else message
+
+
 class StandIn:
     def __init__(self):
         self.messages, self.faults, self.commands, self.exchanges = [], [], [], {}
         self.threads = {}
         """Each thread's channel."""
+        self.forums, self.archived, self.locked = set(), set(), set()
+        self.bare = set()
+        """Channels where the bot may post, but neither embed nor attach."""
+        self.hurried = 0
+        """How many more times opening a direct message is found too fast."""
+        self.gateway_refusals, self.dead_token_uses = 0, 0
+        self.requests = []
+        """The method, route and JSON of all that the bot has sent."""
+        self._uploads = {}
         self.forbidden, self.deleted, self.closed_dms, self.filtered = set(), set(), set(), set()
         self.limited = set()
         """Channels that answer every post with a rate limit."""
@@ -123,7 +164,7 @@ class StandIn:
         return asyncio.run_coroutine_threadsafe(coroutine, self.loop).result(30)
 
     async def _start(self):
-        app = web.Application(middlewares=[self._authorised])
+        app = web.Application(middlewares=[self._authorised], client_max_size=2**26)
         hook = "/api/webhooks/{application}/{token}"
         app.add_routes(
             [
@@ -133,7 +174,9 @@ class StandIn:
                 web.put("/api/applications/{application}/commands", self._register),
                 web.post("/api/users/@me/channels", self._open_dm),
                 web.post("/api/channels/{channel}/messages", self._post),
-                web.patch("/api/channels/{channel}/messages/{message}", self._patch),
+                web.route("*", "/api/channels/{channel}/messages/{message}", self._change),
+                web.route("*", "/api/channels/{channel}", self._thread_itself),
+                web.get("/attachments/{id}", self._download),
                 web.post("/api/interactions/{id}/{token}/callback", self._callback),
                 web.post(hook, self._follow_up),
                 web.route("*", hook + "/messages/@original", self._original),
@@ -157,6 +200,9 @@ class StandIn:
         return self._socket is not None and not self._socket.closed
 
     async def _gateway(self, request):
+        if self.gateway_refusals:
+            self.gateway_refusals -= 1
+            return web.Response(status=503)
         socket = web.WebSocketResponse()
         await socket.prepare(request)
         await socket.send_json({"op": 10, "d": {"heartbeat_interval": 45_000}})
@@ -181,13 +227,30 @@ class StandIn:
     def ask_to_reconnect(self):
         self._call(self._socket.send_json({"op": 7}))
 
-    def interact(self, type, data, person, name, channel, *, pressed=None, permissions=0, id=None):
-        """A person's direct messages are the channel with their own id."""
-        exchange = Exchange(id or next(self._ids), person, channel, pressed)
+    def add_forum(self, id, *posts):
+        self.forums.add(id)
+        self.threads |= dict.fromkeys(posts, id)
+        guild = {"id": str(GUILD), "name": "friends", "channels": [self.channel(forum) for forum in self.forums]}
+        self._call(self._dispatch("GUILD_CREATE", guild))
+
+    def upload(self, name, data):
+        """An attachment, as a command resolves it."""
+        self._uploads[id := str(next(self._ids))] = data
+        url = f"{self.url}/attachments/{id}"
+        return {"id": id, "filename": name, "size": len(data), "url": url, "proxy_url": url}
+
+    def new_id(self, age=0):
+        """An id tells when it was made."""
+        return discord.utils.time_snowflake(discord.utils.utcnow() - timedelta(seconds=age)) + next(self._ids) % 2**22
+
+    def interact(self, type, data, person, name, channel, *, pressed=None, permissions=0, id=None, age=0):
+        """A person's direct messages are the channel with their own id. `age` is how long it took to arrive."""
+        assert channel not in self.forums | self.archived | self.locked
+        exchange = Exchange(id or self.new_id(age), person, channel, pressed, age=age)
         token = str(next(self._ids))
         self.exchanges[token] = exchange
         event = {"id": str(exchange.id), "application_id": str(APPLICATION), "type": type, "data": data}
-        event |= {"token": token, "version": 1, "attachment_size_limit": 10 * 2**20, "channel": self._channel(channel)}
+        event |= {"token": token, "version": 1, "attachment_size_limit": 10 * 2**20, "channel": self.channel(channel)}
         if channel == person:
             event |= {"user": user(person, name), "channel": {"id": str(person), "type": 1}}
         else:
@@ -199,12 +262,13 @@ class StandIn:
         self._call(self._dispatch("INTERACTION_CREATE", event))
         return exchange
 
-    def _channel(self, id):
-        channel = {"id": str(id), "type": 0, "name": "play", "position": 0}
+    def channel(self, id):
+        channel = {"id": str(id), "type": 15 if id in self.forums else 0, "name": "play", "position": 0}
         if id in self.threads:
-            about = {"archived": False, "auto_archive_duration": 60, "archive_timestamp": _NOW}
+            about = {"auto_archive_duration": 60, "archive_timestamp": _NOW}
+            about |= {"archived": id in self.archived, "locked": id in self.locked}
             channel |= {"type": 11, "parent_id": str(self.threads[id]), "owner_id": "1", "thread_metadata": about}
-        return channel | {"message_count": 0, "member_count": 0}
+        return channel | {"guild_id": str(GUILD), "message_count": 0, "member_count": 0}
 
     # REST
 
@@ -215,10 +279,18 @@ class StandIn:
             return _error(503, 0)
         if needs_token and request.headers.get("Authorization") != f"Bot {TOKEN}":
             return _error(401, 0)
+        if exchange := self.exchanges.get(request.match_info.get("token")):
+            late = exchange.age > (TOKEN_LIFE if exchange.answers else FIRST_ANSWER)
+            self.dead_token_uses += late
+            if late:
+                return _error(401, 50027) if exchange.answers else _error(404, 10062)
         try:
             return await handler(request)
         except web.HTTPNotFound:
             return self._invalid([f"no such route: {request.method} {request.path}"])
+        finally:
+            if _SENT in request:
+                self.requests.append((request.method, request.match_info.route.resource.canonical, request[_SENT]))
 
     def _invalid(self, faults):
         faults = list(faults)
@@ -233,36 +305,43 @@ class StandIn:
         return _json(about | {"bot_public": False, "bot_require_code_grant": False, "owner": user(1, "host")})
 
     async def _register(self, request):
-        self.commands = await request.json()
+        self.commands = request[_SENT] = await request.json()
+        self.faults += ["a command for user installs" for each in self.commands if each.get("integration_types") != [0]]
         return self._invalid(limits.of_commands(self.commands)) or _json([])
 
     async def _open_dm(self, request):
-        person = (await request.json())["recipient_id"]
+        person = (await _body(request))["recipient_id"]
+        if self.hurried:
+            self.hurried -= 1
+            return _error(400, 40003)
         return _json({"id": str(person), "type": 1, "recipients": [user(person, "someone")]})
 
     def _add(self, channel, body, exchange=None):
         only_for = exchange.person if exchange and body.get("flags", 0) & PRIVATE else None
-        allowed = map(int, body.get("allowed_mentions", {}).get("users", []))
-        pinged = [person for person in allowed if f"<@{person}>" in body["content"]]
-        self.messages.append(Sent(next(self._ids), channel, body, only_for, pinged, exchange and exchange.id))
-        return self.messages[-1]
+        sent = Sent(next(self._ids), channel, body, only_for, answers=exchange and exchange.id)
+        sent.pinged = sent.mentioned
+        self.messages.append(sent)
+        return sent
 
     def _refusal(self, channel, body):
         if invalid := self._invalid(limits.of_message(body)):
             return invalid
         reasons = [(self.deleted, 404, 10003), (self.forbidden, 403, 50013), (self.closed_dms, 403, 50007)]
+        reasons += [(self.locked, 403, 160005), (self.forums, 400, 50008)]
+        reasons += [(self.bare, 403, 50013)] * bool(body.get("embeds") or body.get("files"))
         found = [_error(status, code) for channels, status, code in reasons if channel in channels]
         if channel in self.limited:
             found.append(_json({"retry_after": 0.2, "global": False}, 429, Via="1.1 stand-in"))
-        if any(word in body["content"] for word in self.filtered):
+        if any(word in json.dumps([body.get("content"), body.get("embeds")]) for word in self.filtered):
             found.append(_error(400, 200000))
         self.refusals += bool(found)
         return found[0] if found else None
 
     async def _post(self, request):
-        channel, body = int(request.match_info["channel"]), await request.json()
+        channel, body = int(request.match_info["channel"]), await _body(request)
         if refusal := self._refusal(channel, body):
             return refusal
+        self.archived.discard(channel)
         if not (body.get("enforce_nonce") and body["nonce"] in self._nonces):
             self._nonces[body.get("nonce")] = self._add(channel, body)
         while channel in self.unconfirmed:
@@ -273,29 +352,52 @@ class StandIn:
         """As Discord does after a few minutes."""
         self._nonces.clear()
 
-    async def _patch(self, request):
+    async def _change(self, request):
         channel, id = (int(request.match_info[key]) for key in ("channel", "message"))
         sent = next((each for each in self.messages if (each.channel, each.id) == (channel, id)), None)
         if sent is None or sent.deleted or sent.only_for:
             return _error(404, 10008)
-        return self._refusal(channel, await request.json()) or self._edit(sent, await request.json())
+        if request.method == "DELETE":
+            sent.deleted = True
+            return web.Response(status=204)
+        if channel in self.archived:
+            return _error(400, 50083)
+        body = await _body(request)
+        return self._refusal(channel, sent.body | body) or self._edit(sent, body)
+
+    async def _thread_itself(self, request):
+        id = int(request.match_info["channel"])
+        if request.method == "PATCH":
+            if id in self.locked:
+                return _error(403, 160005)
+            if (await _body(request)) == {"archived": False}:
+                self.archived.discard(id)
+        return _json(self.channel(id))
+
+    async def _download(self, request):
+        data = self._uploads.get(request.match_info["id"])
+        return web.Response(status=404) if data is None else web.Response(body=data)
 
     def _edit(self, sent, body):
         """An edit pings nobody, and cannot change who sees the message."""
         if invalid := self._invalid(limits.of_message(sent.body | body)):
             return invalid
+        if "allowed_mentions" not in body:
+            self.faults.append("an edit may mention anyone")
         sent.body, sent.thinking = sent.body | body, False
         return _json(sent.payload())
 
     async def _callback(self, request):
-        exchange, answer = self.exchanges[request.match_info["token"]], await request.json()
+        exchange, answer = self.exchanges[request.match_info["token"]], await _body(request)
         type, body = answer["type"], answer.get("data") or {}
         faults = ["a second first answer"] * bool(exchange.answers)
-        faults += limits.of_choices(body["choices"]) if type == 8 else limits.of_message(body) if type != 5 else []
+        faults += limits.of_answer(type, body)
         if invalid := self._invalid(faults):
             return invalid
         if type == 8:
             exchange.choices = body["choices"]
+        elif type == 9:
+            exchange.form = body
         elif type == 7:
             self._edit(exchange.pressed, body)
             exchange.original = exchange.pressed
@@ -307,10 +409,10 @@ class StandIn:
         return _json({"interaction": {"id": str(exchange.id), "type": 2} | message})
 
     async def _follow_up(self, request):
-        exchange, body = self.exchanges[request.match_info["token"]], await request.json()
+        exchange, body = self.exchanges[request.match_info["token"]], await _body(request)
         if invalid := self._invalid(limits.of_message(body) if exchange.answers else ["a follow-up to nothing"]):
             return invalid
-        if exchange.original.thinking:
+        if exchange.original and exchange.original.thinking:
             return self._edit(exchange.original, body)
         return _json(self._add(exchange.channel, body, exchange).payload())
 
@@ -319,7 +421,7 @@ class StandIn:
         if request.method == "DELETE":
             original.deleted, original.thinking = True, False
             return web.Response(status=204)
-        return self._edit(original, await request.json())
+        return self._edit(original, await _body(request))
 
 
 if __name__ == "__main__":

@@ -18,10 +18,11 @@ browser, served, person = web.browser, web.served, web.person
 )
 def test_a_seat_is_the_same_in_discord_and_in_the_browser(server, served, person, game, values, stat):
     gm, ann = server.gm, server.ann
-    server.home.key_values("settings", str).put("url", served.url)
     gm("table start", name="Friday", game=game)
     ann("create", f"Mia {values}")
-    phone = person(re.search("<(http.+)>", ann("table browser").whispered.raw)[1])
+    # The server is on loopback, and a player is given no link to that.
+    server.home.key_values("settings", str).put("url", "https://table.example.org")
+    phone = person(served.url + re.search("(/t/.+)>", ann("table browser").whispered.raw)[1])
     phone.arrive()
 
     ann("check", stat, say="Typed in Discord.")

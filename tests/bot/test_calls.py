@@ -66,3 +66,18 @@ def test_a_call_made_and_answered_elsewhere_is_kept_up_to_date(finals):
     finals.start()
     finals.catch_up()
     assert call.buttons == {}
+
+
+def test_the_gm_nudges_those_who_are_late_and_a_secret_call_stays_secret(finals):
+    gm, ann, bob, table = finals.gm, finals.ann, finals.bob, finals.table()
+    assert "not waiting" in gm("nudge").refusal
+    ann.press(gm("ask", "all dexterity").shown, "Roll for Mia")
+    gm("ask", "mia presence", secret=True)
+    assert "Only the GM" in ann("nudge").refusal
+    nudge = gm("nudge").shown
+    assert (nudge.pinged, list(nudge.buttons)) == ([bob.id], ["Roll for Odo: Dexterity"])
+    assert ("waiting for you" in ann.dms[-1].text, bob.dms) == (True, [])
+    assert "Odo, Dexterity" in bob.press(nudge, "Roll for Odo: Dexterity").shown.text
+    table.do(actions.Hand("mia", table.add_player("Cat").id))
+    finals.catch_up()
+    assert "not nudged: Cat" in gm("nudge").whispered.text

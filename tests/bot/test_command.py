@@ -11,7 +11,7 @@ import discord
 import pytest
 import yarl
 
-from onepage.bot import responder
+from onepage.bot.connection import responder
 from onepage.engine import actions
 from tests.bot import limits
 from tests.bot.conftest import Server
@@ -48,7 +48,14 @@ def test_the_listed_commands_are_within_discords_limits_and_are_those_registered
     listed = cli("bot --list-commands")["commands"]
     assert list(limits.of_commands(listed)) == []
     assert {"check", "roll", "sheet", "ask", "undo"} <= {each["name"] for each in listed}
-    assert listed == server.discord.commands
+    assert [_like(ours, sent) for ours, sent in zip(listed, server.discord.commands, strict=True)] == listed
+
+
+def _like(ours, sent):
+    """What was sent, without the defaults that discord.py adds."""
+    if isinstance(ours, dict):
+        return {key: _like(value, sent[key]) for key, value in ours.items()}
+    return [_like(*pair) for pair in zip(ours, sent, strict=True)] if isinstance(ours, list) else sent
 
 
 def test_the_manual_has_every_command(cli):
@@ -80,4 +87,5 @@ def test_the_bot_prints_its_invite_plays_and_stops_cleanly(discord_, home, stop)
         assert (process.wait(30), process.stderr.read()) == (0, "")
     assert (invite["client_id"], invite["scope"]) == (str(APPLICATION), "bot applications.commands")
     wanted = discord.Permissions(view_channel=True, send_messages=True, send_messages_in_threads=True)
+    wanted.update(embed_links=True, attach_files=True)
     assert int(invite["permissions"]) == wanted.value

@@ -2,7 +2,7 @@ import re
 import threading
 from contextlib import closing
 
-from onepage.bot import client, feed, responder
+from onepage.bot.connection import client, conversation, feed, responder
 from onepage.bot.messages import odds
 from onepage.engine import actions
 from onepage.table import Home
@@ -41,7 +41,7 @@ def test_restarts_amid_a_backlog_lose_and_repeat_nothing(finals):
 
 
 def test_a_message_that_was_sent_but_never_confirmed_is_not_repeated(finals, monkeypatch):
-    monkeypatch.setattr(client, "PATIENCE", 0.05)
+    monkeypatch.setattr(client, "STOP_WITHIN", 0.05)
     finals.discord.unconfirmed.add(CHANNEL)
     write(finals.table(), 1, 2)
     until(lambda: steps(finals))
@@ -130,7 +130,7 @@ def test_a_rate_limit_is_explained_keeps_the_order_and_spares_other_tables(final
     finals.discord.limited.clear()
     assert "= 3" in finals.bob.at(OTHER)("roll", "d6", dice="3").shown.text
     monkeypatch.setattr(responder, "DEFER_AFTER", 0)
-    monkeypatch.setattr(client, "PATIENCE", 0.1)
+    monkeypatch.setattr(conversation, "PATIENCE", 0.1)
     exchange = finals.ann.begin("note", text="step 3")
     until(lambda: exchange.original and "limits how fast" in exchange.original.text)
     finals.discord.unconfirmed.clear()

@@ -73,7 +73,7 @@ def test_the_third_game_plays_unchanged(duel, server):
     assert "Rosa, Wit" in ann.press(call, "Roll for Rosa").shown.text
     assert "Body\nSteel 2\nMind\nWit 1\n\nScars 1/3 ▰▱▱" in ann("sheet").whispered.text
     assert "no rules reference" in ann("rules").whispered.text
-    assert "no table options" in ann("option").whispered.text
+    assert "targets=players" in ann("option").whispered.text
 
 
 def test_an_amended_or_undone_roll_stays_struck_through(finals):

@@ -76,10 +76,23 @@ def test_only_the_gm_or_a_channels_manager_unlinks(adventure):
 
 def test_a_private_link_opens_the_same_seat(adventure):
     assert "onepage serve" in adventure.ann("table browser").refusal
-    adventure.home.key_values("settings", str).put("url", "http://127.0.0.1:9")
+    adventure.home.key_values("settings", str).put("url", "https://table.example.org")
     for person, seat in ((adventure.ann, adventure.table().players()[0]), (adventure.gm, GM)):
-        token = re.search("/t/(.+)>", person("table browser").whispered.raw)[1]
-        assert adventure.home.admit(token).seat == seat
+        text = person("table browser").whispered.raw
+        assert adventure.home.admit(re.search("/t/(.+)>", text)[1]).seat == seat
+        assert "opens only" not in text
+
+
+def test_a_link_that_does_not_open_everywhere_says_what_the_host_must_do(adventure):
+    settings = adventure.home.key_values("settings", str)
+    for url in ("http://127.0.0.1:8420", "http://localhost:8420", "http://[::1]:8420"):
+        settings.put("url", url)
+        assert "--public-url" in (refusal := adventure.ann("table browser").refusal)
+        assert "/t/" not in refusal
+        assert "only on the computer" in adventure.gm("table browser").whispered.text
+    for url in ("http://192.168.1.20:8420", "http://den.local:8420"):
+        settings.put("url", url)
+        assert re.search("/t/.+only on the network.+--public-url", adventure.ann("table browser").whispered.text, re.S)
 
 
 def test_a_browser_player_brings_their_seat(finals):
@@ -101,3 +114,49 @@ def test_a_player_called_gm_is_not_the_gm(finals):
     impostor = type(finals.ann)(finals, 14, "GM")
     impostor("roll", "d1000", dice="777", secret=True)
     assert "GM 2: 1d1000 [777]" in finals.gm.dms[0].text
+
+
+def test_a_second_gm_sees_and_does_what_the_gm_does_until_that_is_taken_back(adventure):
+    gm, ann, bob = adventure.gm, adventure.ann, adventure.bob
+    assert "Only the GM" in bob("table gm", person=bob).refusal
+    assert gm("table gm", person=bob).shown.pinged == [bob.id]
+    assert "already" in gm("table gm", person=bob).refusal
+    adventure.restart()
+    assert "Machine" in bob("party").whispered.text
+    assert bob("ask", "gero brains").shown.pinged == [ann.id]
+    ann("roll", "d1000", dice="777", secret=True)
+    assert ["777" in each.text for each in (*gm.dms, *bob.dms)] == [True, True]
+    for heard in (bob("table gm", person=ann), bob("table code"), bob("table unlink")):
+        assert "Only the GM who has the table" in heard.refusal
+    assert "replace it" in gm("table gm", person=bob, remove=True).private[0].text
+    assert "Machine" not in bob("party").whispered.text
+    ann("roll", "d6", secret=True)
+    assert (len(gm.dms), len(bob.dms)) == (2, 1)
+
+
+def test_a_table_that_is_handed_over_loses_its_second_gm(adventure):
+    adventure.gm("table gm", person=adventure.bob)
+    adventure.ann("table link", code=linking.new_code(adventure.home, adventure.table()))
+    assert "Machine" not in adventure.bob("party").whispered.text
+
+
+def test_a_removed_player_stays_out_until_the_gm_gives_them_a_sheet(finals):
+    gm, ann, bob, table = finals.gm, finals.ann, finals.bob, finals.table()
+    token = table.token(table.players()[0].id)
+    assert "Only the GM" in bob("table remove", player="ann").refusal
+    assert "Ann has left" in gm("table remove", player=gm.suggestions("table remove", "player", "")["Ann"]).shown.text
+    assert finals.home.admit(token) is None
+    for heard in (ann("claim", who="mia"), ann("roll", "d6"), ann("table browser"), bob("hand", who="odo", to=ann)):
+        assert "has removed" in heard.refusal
+    assert [seat.name for seat in table.players()] == ["Bob"]
+    assert "Ann now plays Mia" in gm("hand", who="mia", to=ann).shown.text
+    assert "Mia, Dexterity" in ann("check", "dexterity").shown.text
+    assert "Bob has left" in gm("table remove", player=f"<@{bob.id}>").shown.text
+
+
+def test_the_story_comes_as_a_file_that_holds_only_what_its_readers_may_see(adventure):
+    adventure.gm("note", text="The pilot is a spy.", secret=True)
+    assert b"spy" in adventure.gm("table story").whispered.files["story.html"]
+    for message in (adventure.gm("table story", format="md", show=True).shown, adventure.ann("table story").whispered):
+        (story,) = message.files.values()
+        assert (b"Gero Nimo" in story, b"spy" in story, b"Machine" in story) == (True, False, False)

@@ -26,7 +26,7 @@ def test_with_the_gms_direct_messages_closed_a_secret_stays_in_the_log(adventure
     adventure.discord.closed_dms.add(adventure.gm.id)
     heard = adventure.ann("roll", "d1000", secret=True, dice="777")
     assert heard.public == []
-    assert "direct messages are closed" in heard.private[-1].text
+    assert "closed for <@11>" in heard.private[-1].text
     assert "777" not in readable_by_players(adventure)
     assert "777" in adventure.gm("log").whispered.text
     assert "= 2" in adventure.ann("roll", "d4", dice="2").shown.text
@@ -138,3 +138,23 @@ def test_a_flag_that_is_typed_as_in_the_terminal_makes_nothing_public(adventure)
         assert "is an option of the command" in heard.refusal
     assert adventure.table().head() == head
     assert "and then" in gm("note", text="Silence --and then a scream").shown.text
+
+
+def test_a_dash_in_prose_is_only_a_dash(adventure):
+    assert "—say" in adventure.ann("check", "brains", say="Wait —say that again.").shown.text
+    assert "—secret" in adventure.ann("note", text="A door —secret, and cold.").shown.text
+
+
+def test_a_bare_word_that_asks_for_secrecy_posts_nothing(adventure):
+    gm, head = adventure.gm, adventure.table().head()
+    for command, words in [
+        ("roll", "1d20 secret"),
+        ("roll", "1d20 (Secret) ambush"),
+        ("roll", "1d20 secret:True"),
+        ("create", "Spy hidden"),
+        ("create", "Spy secret bridge=3"),
+    ]:
+        assert "Is that a secret?" in gm(command, words).refusal
+    assert adventure.table().head() == head
+    assert "secret door" in gm("roll", "1d20 secret door", secret=False).shown.text
+    assert "Hidden Dragon" in gm("create", '"Hidden Dragon"', kind="npc").shown.text

@@ -1,1 +1,1 @@
-"""The Discord bot. Only `connection` talks to Discord; the rest turns commands into actions and tables into messages."""
+"""The Discord bot. Only `connection` talks to Discord; the rest reads commands and draws messages."""

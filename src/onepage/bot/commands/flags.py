@@ -34,6 +34,6 @@ def refuse_typed(invocation: Invocation, options: Sequence[Payload]) -> None:
         for word in _QUOTED.sub(" ", words).split():
             if re.fullmatch(r"\W*(secret(ly)?|hidden|private(ly)?)(\W*|[:=](true|yes))", word):
                 raise Ambiguous(
-                    "Is that a secret? Set the option {flag} to True to keep it from the channel, or to False to post it.",
+                    "Is that a secret? Set the option {flag} to True to keep it so, or to False to post it.",
                     flag=keeps_secret,
                 )

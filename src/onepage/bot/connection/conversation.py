@@ -92,7 +92,7 @@ class Conversation:
             if await self._sender.send_directly(person, message) is None:
                 self._origin.unreached.append(person)
         if unreached := self._origin.unreached:
-            text = f"⚠️ Direct messages are closed for {mentions(unreached)}. It waits for them in /recap."
+            text = f"⚠️ Direct messages are closed for {mentions(unreached)}. It waits for them in /recap and /log."
             await responder.private(Message(text))
 
     async def _see_through(self, written: Written, reply: Reply) -> None:

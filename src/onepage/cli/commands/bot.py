@@ -63,6 +63,7 @@ def _run(session: Session) -> None:
     import logging
 
     from onepage.bot.connection.client import run
+    from onepage.table import safekeeping
 
     def started(name: str, invite: str) -> None:
         lines = [
@@ -73,4 +74,5 @@ def _run(session: Session) -> None:
         session.reply(lambda: {"name": name, "invite": invite}, lambda: lines)
 
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
-    run(session.home.path.parent, token, started)
+    with safekeeping.unattended(session.home):
+        run(session.home.path.parent, token, started)
