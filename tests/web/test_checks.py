@@ -93,6 +93,11 @@ def test_real_dice_stay_with_their_stat_when_another_is_added(finals):
     expect(finals.panel.locator(".problem")).to_contain_text("missing")
     for place in (1, 2):
         finals.fill(f"Real die {place}", place)
+    finals.unfold("Contest")
+    finals.select("Against", "Odo")
+    finals.choose("Strength", within=finals.panel.locator(".contest"))
+    expect(boxes.locator("small")).to_have_text(["Mia: Presence", "Mia: Dexterity", "Odo: Strength"])
+    finals.fill("Real die 6", 8)
     finals.tap("Roll")
     expect(finals.newest).to_contain_text("highest 19 (Dexterity)")
 

@@ -1,7 +1,5 @@
 """The boxes for dice that were thrown by hand. What is typed into them stays while the check around them changes."""
 
-from itertools import groupby, zip_longest
-
 from msgspec import Struct
 
 from onepage.game.odds import Chances
@@ -41,17 +39,25 @@ def handfuls(chances: Chances | None, form: Form) -> list[Handful]:
     for owner, text in form.rows("dice-for", "dice"):
         typed.setdefault(owner, []).extend(text.replace(",", " ").split() or [""])
     if chances is None or not chances.dice or chances.open_ended:
-        return [Handful("", (), tuple(face for faces in typed.values() for face in faces if face), boxed=False)]
-    wanted: dict[str, tuple[int, ...]] = {}
-    dice = zip_longest(chances.dice_for[: len(chances.dice)], chances.dice, fillvalue="")
-    for owner, run in groupby(dice, lambda die: str(die[0])):
-        wanted[owner] = wanted.get(owner, ()) + tuple(int(sides) for _, sides in run)
+        kept = [Handful(owner, (), tuple(faces), boxed=False) for owner, faces in typed.items() if any(faces)]
+        return kept or [Handful("", (), (), boxed=False)]
+    wanted: dict[str, list[int]] = {}
+    for owner, sides in zip(chances.dice_for, chances.dice, strict=False):
+        wanted.setdefault(owner, []).append(sides)
+    # In a contest "Dexterity" becomes "Mia: Dexterity".
+    for old in [owner for owner in typed if owner not in wanted]:
+        if same := [new for new in wanted if new not in typed and _stat(new) == _stat(old)]:
+            typed[same[0]] = typed.pop(old)
     spare = {owner: [face for face in faces[len(wanted.get(owner, ())) :] if face] for owner, faces in typed.items()}
     found, boxed = [], len(chances.dice) <= _MOST_BOXES
-    for owner, sides in wanted.items():
-        faces = typed[owner][: len(sides)] if owner in typed else _take(spare, len(sides))
-        found.append(Handful(owner, sides, tuple(faces), boxed))
+    for owner, dice in wanted.items():
+        faces = typed[owner][: len(dice)] if owner in typed else _take(spare, len(dice))
+        found.append(Handful(owner, tuple(dice), tuple(faces), boxed))
     return found + [Handful(owner, (), tuple(faces), False, True) for owner, faces in spare.items() if faces]
+
+
+def _stat(owner: str) -> str:
+    return owner.rpartition(": ")[2]
 
 
 def _take(spare: dict[str, list[str]], count: int) -> list[str]:
