@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from onepage.engine import actions
+from onepage import verbs
 from onepage.engine.state import WATCHER
 from onepage.engine.views import TableView
 from onepage.game.character import Character, Values
@@ -43,17 +43,29 @@ def _values(form: Form, game: Game, kind: Kind) -> Values:
     return tuple(pairs)
 
 
-def create_of(form: Form, game: Game) -> actions.Create:
+def create_of(form: Form, game: Game) -> verbs.Create:
     kind = game.kind(form["kind"])
     values = _values(form, game, kind)
     blanks = {key for key, value in form.under("box.").pairs if not value.strip()}
     optional = [box.key for box in kind.boxes if kind.open and not kind.rolled and box.type == "stat"]
     dropped = [(REMOVE.key, key) for key in optional if key in blanks]
     given = tuple(pair for pair in values if pair[0] != "name")
-    return actions.Create(form["box.name"], (*given, *dropped), kind.key, form.on("hidden"), form.on("force"))
+    return verbs.Create(
+        form["box.name"],
+        (*given, *dropped),
+        kind.key,
+        form.on("hidden"),
+        form.on("force"),
+        count=_count(form),
+        exact=True,
+    )
 
 
-def edit_of(form: Form, view: TableView) -> actions.Edit:
+def _count(form: Form) -> int:
+    return form.number("count", "How many", 1)
+
+
+def edit_of(form: Form, view: TableView) -> verbs.Edit:
     """Only what was changed in the form, so that harm taken while it was open stays taken."""
     game, character = view.game, sheet_named(form["who"], view).character
     kind = game.kind(character.kind)
@@ -75,7 +87,7 @@ def edit_of(form: Form, view: TableView) -> actions.Edit:
             changed.append((REMOVE.key, key) if kind.open and key in character.stats else (key, ""))
     if not changed:
         raise Conflict("Nothing has been changed.")
-    return actions.Edit(form["who"], tuple(changed), form.on("force"))
+    return verbs.Edit(form["who"], tuple(changed), form.on("force"), exact=True)
 
 
 def extra_kind(game: Game) -> Kind | None:
@@ -88,11 +100,11 @@ def extra_stat(kind: Kind) -> str:
     return next((box.label for box in kind.boxes if box.type == "stat" and not box.bought), _PLAIN_STAT)
 
 
-def extra_of(form: Form, game: Game) -> actions.Create:
+def extra_of(form: Form, game: Game) -> verbs.Create:
     if (kind := extra_kind(game)) is None:
         raise AgainstRules("Every sheet in {game} has a budget. Build one instead.", game=game.title)
     values = ((form["stat"].strip() or extra_stat(kind), form["value"]),)
-    return actions.Create(form["name"], values, kind.key, form.on("hidden"))
+    return verbs.Create(form["name"], values, kind.key, form.on("hidden"), count=_count(form), exact=True)
 
 
 def builder_panel(visitor: Visitor, form: Form) -> dict[str, Any]:
@@ -129,5 +141,5 @@ def _evenly_spread(view: TableView, kind: Kind) -> Character:
 
 def _invented(view: TableView, form: Form) -> Character:
     """The page sends only the fields that were set by hand, and those are kept."""
-    create = invent(view, create_of(form, view.game), setting=form["setting"])
+    create = invent(view, replace(create_of(form, view.game), count=1), setting=form["setting"])
     return UnsavedTable(view.game, options=view.options).do(create).sheets[0].character

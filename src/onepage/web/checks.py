@@ -6,7 +6,9 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from onepage.engine import actions
+from onepage import verbs
+from onepage.engine.entries import StoredCheck
+from onepage.engine.naming import ALL
 from onepage.engine.views import SheetView, TableView
 from onepage.game.attempts import trimmed
 from onepage.game.check import Attempt, NamedRoll
@@ -55,31 +57,29 @@ def attempt_of(form: Form) -> Attempt:
     )
 
 
-def check_of(form: Form) -> actions.Check:
+def check_of(form: Form) -> verbs.Check:
     against = attempt_of(form.under("vs.")) if form["vs.who"] else None
-    return actions.Check(attempt_of(form), against, form.on("secret"), form["say"])
+    return verbs.Check(attempt_of(form), against, form.on("secret"), form["say"], form.all("to"))
 
 
-def ask_of(form: Form) -> actions.Ask:
+def ask_of(form: Form) -> verbs.Ask:
     check = check_of(form)
-    return actions.Ask(check.first, check.against, check.secret, check.say)
+    return verbs.Ask(check.first, check.against, check.secret, check.say)
 
 
-def amend_of(form: Form) -> actions.Amend:
+def amend_of(form: Form) -> verbs.Amend:
     check = check_of(form)
-    return actions.Amend(check.first, check.against, form["entry"])
+    return verbs.Amend(check.first, check.against, form["entry"])
 
 
-def answer_of(form: Form) -> actions.Answer:
-    return actions.Answer(form["who"], form["call"], form.all("trait"), form["say"])
+def answer_of(form: Form) -> verbs.Answer:
+    return verbs.Answer(form["who"], form["call"], form.all("trait"), form["say"])
 
 
 def check_panel(visitor: Visitor, form: Form) -> dict[str, Any]:
     table, seat, entry = visitor.table, visitor.seat, form["entry"]
     view = table.view_as_rolled(entry, seat) if entry else table.view(seat)
-    check = table.entry(entry, seat).action if entry and not form["who"] else check_of(form)
-    if not isinstance(check, actions.Check):
-        raise Conflict("Only a check can be amended.")
+    check = _as_rolled(visitor, entry) if entry and not form["who"] else check_of(form)
     first = _side(view, check.first)
     against = check.against and _side(view, _facing(check.against, first, form), likely=first.attempt.stats)
     check = replace(check, first=first.attempt, against=against and against.attempt)
@@ -90,12 +90,18 @@ def check_panel(visitor: Visitor, form: Form) -> dict[str, Any]:
     return context | _with_odds(form, lambda: _odds(visitor, check, form))
 
 
+def _as_rolled(visitor: Visitor, entry: str) -> verbs.Check:
+    if not isinstance(rolled := visitor.table.entry(entry, visitor.seat).action, StoredCheck):
+        raise Conflict("Only a check can be amended.")
+    return verbs.Check(rolled.first, rolled.against)
+
+
 def _facing(against: Attempt, first: Side, form: Form) -> Attempt:
     """An opponent who has just been chosen rolls the same way."""
     return replace(against, roll=first.attempt.roll) if form["vs.who"] and not form["vs.roll"] else against
 
 
-def _typed(view: TableView, check: actions.Check) -> str:
+def _typed(view: TableView, check: verbs.Check) -> str:
     """The check as it is typed in a post, whose speaker is the one who rolls."""
     usual = {dial.key: dial.default for dial in view.game.dials}
 
@@ -123,12 +129,12 @@ def _with_odds(form: Form, find: Callable[[], dict[str, Any]]) -> dict[str, Any]
     return found | {"handfuls": handfuls(found["chances"], form)}
 
 
-def _odds(visitor: Visitor, check: actions.Check, form: Form) -> dict[str, Any]:
+def _odds(visitor: Visitor, check: verbs.Check, form: Form) -> dict[str, Any]:
     table, seat = visitor.table, visitor.seat
     if form["entry"]:
-        return {"chances": table.preview(actions.Amend(check.first, check.against, form["entry"]), seat)}
-    if check.first.who == actions.ALL:
-        return {"party": table.preview_call(actions.Ask(check.first, check.against), seat).items()}
+        return {"chances": table.preview(verbs.Amend(check.first, check.against, form["entry"]), seat)}
+    if check.first.who == ALL:
+        return {"party": table.preview_call(verbs.Ask(check.first, check.against), seat).items()}
     return {"chances": table.preview(check, seat), "ladder": table.ladder(check, seat) if form.on("ladder") else ()}
 
 
@@ -136,7 +142,7 @@ def _side(view: TableView, attempt: Attempt, likely: Sequence[str] = ()) -> Side
     game, roll = view.game, view.game.roll(attempt.roll)
     if not attempt.who:
         return Side(trimmed(game, replace(attempt, values=attempt.values or (usual_value(game),))), roll)
-    party = attempt.who == actions.ALL
+    party = attempt.who == ALL
     sheets = [each for each in view.playing if (each.in_party if party else each.id == attempt.who)]
     if not sheets:
         raise Unknown("The party is empty so far." if party else "That sheet is no longer in play.")

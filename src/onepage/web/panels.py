@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from onepage.engine.actions import ALL
+from onepage.engine.naming import ALL
 from onepage.engine.state import GM
 from onepage.input.words import sheet_named
 from onepage.present import histogram

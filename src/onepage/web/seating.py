@@ -5,7 +5,7 @@ from hashlib import sha256
 
 from msgspec.structs import replace
 
-from onepage.engine import actions
+from onepage import verbs
 from onepage.engine.state import GM, WATCHER, Seat
 from onepage.input.words import sheet_named
 from onepage.table import JOIN, WATCH, Table, lessons
@@ -58,7 +58,7 @@ def join(visitor: Visitor, form: Form) -> Reply:
         if not name.strip():
             raise Malformed("Give your character a name, or press Surprise me.")
         seat = table.add_player(form["player"].strip() or name)
-        action = actions.Hand(form["who"], seat.id) if form["who"] else create_of(form, table.game)
+        action = verbs.Hand(form["who"], seat.id) if form["who"] else create_of(form, table.game)
         warnings.extend(table.do(action, seat).warnings)
         return table.token(seat.id)
 
