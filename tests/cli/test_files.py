@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 import pytest
 
+from onepage import verbs
 from onepage.cli.session import Session
-from onepage.engine import actions
 from onepage.text import limits
 
 
@@ -142,12 +142,12 @@ def test_a_write_that_fails_leaves_the_old_file_and_nothing_else(abc, monkeypatc
 
 def test_a_file_past_the_limit_is_refused(abc):
     with Path("x.json").open("wb") as file:
-        file.truncate(limits.FILE_BYTES + 1)
-    assert "100 MB" in abc.refusal("import x.json")
+        file.truncate(limits.CAMPAIGN_BYTES + 1)
+    assert "400 MB" in abc.refusal("import x.json")
 
 
 def test_an_export_that_could_not_be_imported_says_so(abc, monkeypatch):
-    monkeypatch.setattr(limits, "FILE_BYTES", 100)
+    monkeypatch.setattr(limits, "CAMPAIGN_BYTES", 100)
     assert "backup" in abc("export")["warnings"][0]
 
 
@@ -155,7 +155,7 @@ def test_a_long_import_shows_progress(abc):
     with abc.home.writing():
         table = abc.home.current()
         for _ in range(3000):
-            table.do(actions.Note("x"))
+            table.do(verbs.Note("x"))
     abc("export -o x.json")
     status, out, err = abc.run("import x.json")
     assert (status, err.splitlines()[-1]) == (0, "Importing: 100%")

@@ -8,7 +8,7 @@ import tomli_w
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from onepage.engine import actions
+from onepage import verbs
 from onepage.formats import export_sheet, import_campaign, import_sheet
 from onepage.game.character import Condition, Trait
 from onepage.table import Home
@@ -100,7 +100,7 @@ def test_any_text_comes_back_exactly(tmp_path_factory, texts):
     name, notes, trait, condition = texts
     home = Home(tmp_path_factory.getbasetemp() / "texts")
     values = (("notes", f'a"""{notes}'), (f"brains.t{trait}", "2"))
-    action = actions.Create(f"N{name}", values, conditions={f"k{condition}".replace("=", ""): Condition()})
+    action = verbs.Create(f"N{name}", values, conditions={f"k{condition}".replace("=", ""): Condition()})
     if "=" not in trait:
         with home.writing():
             table = home.new("Here", "abc", rename=True)

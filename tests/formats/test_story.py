@@ -4,7 +4,7 @@ from html.parser import HTMLParser
 import pytest
 from markdown_it import MarkdownIt
 
-from onepage.engine import actions
+from onepage import verbs
 from onepage.engine.state import GM, WATCHER
 from onepage.formats import export_book, export_story
 from onepage.formats.paper import book
@@ -74,12 +74,12 @@ def test_a_players_story_holds_no_secret_until_it_is_revealed(table, form):
     ],
 )
 def test_what_people_write_stays_text(table, form, text):
-    table.do(actions.Note("plain\nwords"))
-    table.do(actions.Roll("1d6", say="plain\nwords"))
+    table.do(verbs.Note("plain\nwords"))
+    table.do(verbs.Roll("1d6", say="plain\nwords"))
     usual = set(Page(table, GM, form).tags)
-    table.do(actions.Note(text))
-    table.do(actions.Roll("1d6", say=text))
-    table.do(actions.Create(text))
+    table.do(verbs.Note(text))
+    table.do(verbs.Roll("1d6", say=text))
+    table.do(verbs.Create(text))
     page = Page(table, GM, form)
     assert set(page.tags) == usual
     assert " ".join(page.text.split()).count(" ".join(text.split())) == 4
@@ -119,7 +119,7 @@ def test_a_long_book_comes_in_volumes_that_lose_nothing(table, monkeypatch):
     monkeypatch.setattr(book, "_VOLUME", 4000)
     notes = [f"note{number}. {'word ' * 100}" for number in range(8)]
     for note in notes:
-        table.do(actions.Note(note))
+        table.do(verbs.Note(note))
     volumes = export_book(table, WATCHER)
     assert_says(volumes[1], f"Volume 2 of {len(volumes)}")
     assert all("".join(map(text_of, volumes)).count(note.split()[0]) == 1 for note in notes)

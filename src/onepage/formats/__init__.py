@@ -3,7 +3,7 @@
 from onepage.formats.campaign.transfer import export_campaign, import_campaign
 from onepage.formats.reading import check_size, check_type, is_campaign
 from onepage.formats.sheet.reader import NameTaken, import_sheet
-from onepage.formats.sheet.writer import export_sheet
+from onepage.formats.sheet.writer import export_sheet, open_to_read
 from onepage.formats.story import export_book, export_story
 
 __all__ = [
@@ -17,4 +17,5 @@ __all__ = [
     "import_campaign",
     "import_sheet",
     "is_campaign",
+    "open_to_read",
 ]

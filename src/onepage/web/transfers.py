@@ -31,7 +31,7 @@ def _printed(visitor: Visitor, form: Form) -> File:
     from onepage.formats import paper
 
     view = visitor.table.view(visitor.seat)
-    sheets = [sheet_named(form["who"], view)] if form["who"] else paper.party(view)
+    sheets = [formats.open_to_read(sheet_named(form["who"], view))] if form["who"] else paper.party(view)
     if not sheets:
         raise Conflict("The party is empty so far. Print a blank sheet instead.")
     name = sheets[0].name if form["who"] else view.name
@@ -54,7 +54,7 @@ def _screen(visitor: Visitor, form: Form) -> File:
 
 
 def _sheet(visitor: Visitor, form: Form) -> File:
-    each = sheet_named(form["who"], visitor.table.view(visitor.seat))
+    each = formats.open_to_read(sheet_named(form["who"], visitor.table.view(visitor.seat)))
     return f"{each.name}.toml", formats.export_sheet(visitor.table.game, each.character)
 
 

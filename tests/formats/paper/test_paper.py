@@ -2,7 +2,6 @@ import os
 
 import pytest
 
-from onepage.engine.actions import Create
 from onepage.formats import paper
 from onepage.formats.paper import odds, typesetting
 from onepage.formats.paper.pages import filled
@@ -12,6 +11,7 @@ from onepage.table import GAMES, UnsavedTable
 from onepage.table.invention import invent
 from onepage.text import limits
 from onepage.text.refusals import Refusal, Unavailable
+from onepage.verbs import Create
 from tests.formats.paper.reading import assert_says, pages, squeezed, text_of
 
 ABC, POOL = GAMES["abc"], GAMES["pool"]

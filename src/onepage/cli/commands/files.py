@@ -8,13 +8,13 @@ from pathlib import Path
 
 import click
 
-from onepage.cli import lines
+from onepage.cli import entries
 from onepage.cli.commands.tables import about
-from onepage.cli.declaring import command, words
+from onepage.cli.declaring import command, seen_by, words
 from onepage.cli.saving import cause_of, claim, destination, file_name, report, save
 from onepage.cli.session import Session
-from onepage.engine.actions import ALL
-from onepage.engine.state import GM, WATCHER, Seat
+from onepage.engine.naming import ALL
+from onepage.engine.state import WATCHER, Seat
 from onepage.input.words import sheet_named
 from onepage.present import fields, wording
 from onepage.table import Table
@@ -32,30 +32,38 @@ _LONG_IMPORT = 5000
     "-o", "--output", default="", metavar="FILE", help="A .toml, .json, .md, .html or .pdf file, or a folder."
 )
 @click.option("--public", is_flag=True, help="Only what the players have seen.")
+@seen_by
 @click.option("--paper", default="a4", metavar="SIZE", help="A book's pages are half of a4, the default, or letter.")
 @click.option("--force", is_flag=True, help="Replace a file that is already there.")
-def export(session: Session, words: Sequence[str], output: str, public: bool, paper: str, force: bool) -> None:
+def export(
+    session: Session, words: Sequence[str], output: str, public: bool, seen_by: str | None, paper: str, force: bool
+) -> None:
     """Write a sheet, the campaign or its story to a file.
 
     A sheet is .toml, which you can edit. The whole campaign is .json, and its story is .md, .html or a book in .pdf.
     """
     from onepage import formats
 
-    table, seat = session.table(), WATCHER if public else GM
+    if public and seen_by is not None:
+        raise Malformed("Give --public or --seen-by, and not both.")
+    table, seat = session.table(), WATCHER if public else session.seat(seen_by)
     who = " ".join(words)
     sheet = sheet_named(who, table.view(seat)) if words and names.fold(who) != ALL else None
-    usual = file_name(sheet.name if sheet else table.name, ".toml" if sheet else ".md" if public else ".json")
+    usual = file_name(sheet.name if sheet else table.name, ".toml" if sheet else ".json" if seat.is_gm else ".md")
     path = destination(output, usual)
     suffix = path.suffix.lower()
     if sheet and suffix == ".toml":
-        what, data = f"The sheet of {sheet.name}", formats.export_sheet(table.game, sheet.character).encode()
+        what, data = (
+            f"The sheet of {sheet.name}",
+            formats.export_sheet(table.game, formats.open_to_read(sheet).character).encode(),
+        )
     elif sheet:
         raise Malformed(
             "A sheet is written as .toml: -o {file}. For the campaign or its story, leave out the name.", file=usual
         )
     elif suffix in _STORIES:
         return _write_story(session, table, seat, path, paper, force)
-    elif suffix == ".json" and public:
+    elif suffix == ".json" and not seat.is_gm:
         raise Malformed(
             "A .json file holds the whole campaign, secrets and all. For the players, write .md, .html or .pdf."
         )
@@ -70,7 +78,7 @@ def export(session: Session, words: Sequence[str], output: str, public: bool, pa
             "End the file's name with .json for the whole campaign, or with .md, .html or .pdf for its story."
         )
     save(session, path, data, force)
-    too_large = suffix == ".json" and len(data) > limits.FILE_BYTES
+    too_large = suffix == ".json" and len(data) > limits.CAMPAIGN_BYTES
     warnings = [f"It is too large to import. To move or keep this table, use {session.prefix}backup."] * too_large
     return report(session, f"{what} is in {path}", path, warnings)
 
@@ -132,9 +140,7 @@ def bring_in(session: Session, file: Path, name: str, hidden: bool, force: bool)
         done = formats.import_sheet(session.table(), data, str(file), name=name, hidden=hidden, force=force)
     except formats.NameTaken as taken:
         raise Conflict("{problem} Add --name NAME.", problem=taken) from taken
-    entry = done.entry
-    assert entry, "nothing is secret from the GM"
-    session.reply(lambda: fields.of_done(entry, done.sheets, done.warnings), lambda: lines.of_done(session, done))
+    session.reply(lambda: fields.of_done(done), lambda: entries.of_done(session, done))
 
 
 def _read(path: Path) -> bytes:
@@ -142,8 +148,8 @@ def _read(path: Path) -> bytes:
 
     try:
         with path.expanduser().open("rb") as file:
-            check_size(os.fstat(file.fileno()).st_size, str(path))
-            return file.read(limits.FILE_BYTES + 1)
+            check_size(os.fstat(file.fileno()).st_size, str(path), limits.CAMPAIGN_BYTES)
+            return file.read(limits.CAMPAIGN_BYTES + 1)
     except (OSError, RuntimeError) as error:
         raise Unavailable("{path} cannot be read: {cause}.", path=path, cause=cause_of(error)) from error
 
@@ -171,8 +177,8 @@ def _progress(session: Session) -> Iterator[Callable[[int, int], None]]:
 
 def _announce(session: Session, table: Table) -> None:
     session.use(table)
-    entries = table.head()
-    text = [f"Now at {table.name}, playing {table.game.title}, with {english.counted(entries, 'entry', 'entries')}."]
+    count = table.head()
+    text = [f"Now at {table.name}, playing {table.game.title}, with {english.counted(count, 'entry', 'entries')}."]
     if table.players():
         text.append(f"Its players need new links, which {session.prefix}serve gives.")
-    session.reply(lambda: about(table) | {"entries": entries}, lambda: map(session.style, text))
+    session.reply(lambda: about(table) | {"entries": count}, lambda: map(session.style, text))

@@ -9,7 +9,7 @@ import click
 from onepage.cli.declaring import command, words
 from onepage.cli.saving import destination, file_name, is_folder, report, save
 from onepage.cli.session import Session
-from onepage.engine.actions import ALL
+from onepage.engine.naming import ALL
 from onepage.engine.views import TableView
 from onepage.input.words import sheet_named
 from onepage.table import GAMES, UnsavedTable, find_game

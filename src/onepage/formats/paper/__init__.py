@@ -54,4 +54,4 @@ def _typeset(template: str, game: Game, title: str, paper: str, **content: objec
 
 def party(view: TableView) -> list[SheetView]:
     """Who `all` prints. These pages get handed round, so a hidden sheet is printed only by name."""
-    return [sheet for sheet in view.playing if sheet.in_party and not sheet.hidden]
+    return [sheet for sheet in view.playing if sheet.in_party and not (sheet.hidden or sheet.masked)]

@@ -122,8 +122,9 @@ def _chapters(passages: list[Passage]) -> list[Chapter]:
 
 def _excerpt(passage: Passage, blocks: list[prose.Block]) -> Excerpt:
     marks = tuple(replace(mark, working=_isolated(mark.working)) for mark in passage.marks)
-    tags = tuple(map(direction.with_names_isolated, passage.tags))
-    ready = replace(passage, body="", lines=_isolated(passage.lines), marks=marks, tags=tags)
+    tags = tuple(map(direction.with_names_isolated, passage.tags[: passage.secret]))
+    speaker = "" if passage.kind == "note" and passage.by_gm else passage.speaker
+    ready = replace(passage, speaker=speaker, body="", lines=_isolated(passage.lines), marks=marks, tags=tags)
     return Excerpt(ready, blocks, len(passage.body) > _LONG_CARD)
 
 

@@ -6,13 +6,13 @@ from fractions import Fraction
 from msgspec import Struct
 from msgspec.structs import replace
 
-from onepage.engine.actions import Check
 from onepage.game.attempts import harder
 from onepage.game.character import Options
 from onepage.game.check import Attempt, Switch
 from onepage.game.game import Game
 from onepage.game.odds import percent
 from onepage.table import UnsavedTable
+from onepage.verbs import Check
 
 _HARDER_BY = (-5, -2, 0, 2, 5, 8)
 

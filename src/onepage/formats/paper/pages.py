@@ -2,7 +2,6 @@
 
 from msgspec import Struct
 
-from onepage.engine.actions import Check
 from onepage.formats.paper.brief import Brief, brief
 from onepage.game.character import Options
 from onepage.game.check import Attempt
@@ -12,6 +11,7 @@ from onepage.game.meter import Meter
 from onepage.game.odds import percent
 from onepage.game.sheet import Cell, Listed, Sheet, lay_out
 from onepage.table import UnsavedTable
+from onepage.verbs import Check
 
 _LONGEST_TRACK = 30
 _BLANK_TRACK = 20

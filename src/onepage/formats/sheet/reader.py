@@ -4,8 +4,6 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from onepage.engine.actions import Create, SetCondition
-from onepage.engine.conditions import afflicted
 from onepage.engine.state import GM, Seat
 from onepage.formats.reading import at, check_format, check_size, check_type, is_campaign, unknown_key
 from onepage.formats.sheet.settings import Setting, read_settings, settings_of
@@ -19,6 +17,7 @@ from onepage.system import randomness
 from onepage.table import GAMES, Done, Table
 from onepage.text import clean, english, limits, names
 from onepage.text.refusals import AgainstRules, Conflict, Malformed
+from onepage.verbs import Create, SetCondition
 
 _HEADER = ("format", "game", "kind")
 _WANTED = "A sheet is a .toml file, as Export gives."
@@ -217,7 +216,7 @@ class _Draft:
                 text = str(number or "")
             details[detail] = text
         action = SetCondition("", name, details.get("kind", ""), details.get("severity", ""), details.get("ticks", ""))
-        self.character = afflicted(self.game, self.character, action, anew=True)[0]
+        self.character = replace(action, exact=True).applied_to(self.game, self.character)[0]
 
     def _set(self, key: str, text: str) -> None:
         self._once((key if key in self.character.stats else names.fold(key),), text)

@@ -5,15 +5,24 @@ from collections.abc import Iterator
 import tomli_w
 from msgspec.structs import replace
 
+from onepage.engine.views import SheetView
 from onepage.formats.reading import FORMAT
 from onepage.game.character import Character
 from onepage.game.game import Game
 from onepage.game.kind import Kind
 from onepage.game.values import CURRENT, POINTS, REMOVE, excess
+from onepage.text.refusals import Forbidden
 
 STATS, TRAITS, CONDITIONS = "stats", "traits", "conditions"
 OVER_BUDGET = "over_budget"
 DETAILS = ("kind", "severity", "ticks")
+
+
+def open_to_read(sheet: SheetView) -> SheetView:
+    """The sheet, for a file or for paper, unless the viewer sees only its name and picture."""
+    if sheet.closed:
+        raise Forbidden("The GM has not shown the sheet of {name}.", name=sheet.name)
+    return sheet
 
 
 def export_sheet(game: Game, character: Character) -> str:

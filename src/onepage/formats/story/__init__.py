@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 def export_story(table: Table, seat: Seat, form: Literal["md", "html"] = "md", zone: tzinfo | None = None) -> str:
     """The cast and the log, day by day in that time zone or this computer's. What was undone is struck through."""
-    return {"md": as_markdown, "html": as_page}[form](gather(table, seat, zone))
+    return {"md": as_markdown, "html": as_page}[form](gather(table, seat, zone, small_pictures=form == "md"))
 
 
 def export_book(table: Table, seat: Seat, paper: str = "a4", zone: tzinfo | None = None) -> "list[Pdf]":

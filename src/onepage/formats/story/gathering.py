@@ -1,38 +1,83 @@
 """A seat's view of a table, as the parts of a story."""
 
+from collections.abc import Iterable, Iterator
 from datetime import datetime, tzinfo
 
-from onepage.engine.entries import REVERSALS
-from onepage.engine.state import Seat
+from msgspec.structs import replace
+
+from onepage.cards.picture import Picture
+from onepage.engine.audiences import GM, Seat
+from onepage.engine.entries import REPEATING
 from onepage.engine.summaries import summary
 from onepage.engine.views import EntryView, SheetView, TableView
-from onepage.formats.story.parts import Passage, Person, Story
-from onepage.present import wording
+from onepage.formats.story.parts import Line, Mark, Passage, Person, Story
+from onepage.present import shapes, wording
 from onepage.table import Table
 from onepage.text.prose import Span
 
-
-def gather(table: Table, seat: Seat, zone: tzinfo | None) -> Story:
-    view = table.view(seat)
-    copy = "The GM's copy, with every secret." if seat.is_gm else "As the players know it."
-    passages = [_passage(entry, zone) for entry in table.log(seat) if entry.verb not in REVERSALS]
-    return Story(view.name, view.game.title, copy, [_person(view, sheet) for sheet in view.sheets], passages, {})
+_LOOKS = {True: "good", False: "bad", None: ""}
 
 
-def _person(view: TableView, sheet: SheetView) -> Person:
-    states = ", ".join([*wording.states(sheet), *wording.conditions(sheet)])
+def gather(table: Table, seat: Seat, zone: tzinfo | None, *, small_pictures: bool = False) -> Story:
+    view, pictures = table.view(seat), dict[str, bytes]()
+
+    def kept(picture: Picture | None, *, small: bool) -> str:
+        """The picture's name in the story, or nothing."""
+        if picture is None or (body := table.pictures.get(picture.id, small=small)) is None:
+            return ""
+        pictures[name := f"picture-{len(pictures) + 1}"] = body
+        return name
+
+    portraits = {sheet.id: kept(sheet.picture, small=True) for sheet in view.sheets}
+    cast = [_person(view, sheet, portraits[sheet.id]) for sheet in view.sheets]
+    passages = [_passage(entry, zone, portraits) for entry in table.log(seat) if _belongs(entry)]
+    return Story(view.name, view.game.title, _copy(seat), cast, passages, pictures)
+
+
+def _copy(seat: Seat) -> str:
+    if seat.is_gm:
+        return "The GM's copy, with every secret."
+    return "As the players know it." if seat.role == "watcher" else f"As {seat.name} knows it."
+
+
+def _person(view: TableView, sheet: SheetView, portrait: str) -> Person:
     player = sheet.owner.name if sheet.owner and sheet.owner.name != sheet.name else ""
-    return Person(sheet.name, player, "; ".join(filter(None, (summary(view.game, sheet.character), states))))
+    states = ", ".join([*wording.states(sheet), *wording.conditions(sheet)])
+    about = sheet.sheet.kind.label if sheet.closed else summary(view.game, sheet.character)
+    return Person(sheet.name, player, "; ".join(filter(None, (about, states))), portrait)
 
 
-def _passage(entry: EntryView, zone: tzinfo | None) -> Passage:
-    results = entry.telling.results
-    return Passage(
-        kind="note" if entry.verb == "note" else "roll" if results else "upkeep",
-        moment=datetime.fromisoformat(entry.at).astimezone(zone),
-        speaker=entry.by if entry.verb == "note" or (entry.verb == "roll" and not results[0].who) else "",
-        lines=tuple((Span(line),) for line in entry.text.splitlines()),
-        said=entry.text if entry.verb == "note" else entry.telling.say,
-        tags=tuple(wording.tags(entry)),
-        struck=entry.struck,
+def _belongs(entry: EntryView) -> bool:
+    """An undo, a revision or a reveal shows in the entry that it is about. Table talk and withdrawn posts stay out."""
+    return entry.in_story if entry.post else not (entry.verb in REPEATING and entry.about) and not entry.brief
+
+
+def _passage(entry: EntryView, zone: tzinfo | None, portraits: dict[str, str]) -> Passage:
+    drawn, tags = shapes.shapes(entry), tuple(wording.tags(entry))
+    moment = datetime.fromisoformat(entry.at).astimezone(zone)
+    passage = Passage(
+        kind="roll" if entry.in_story else "upkeep", moment=moment, tags=tags, secret=entry.secret, struck=entry.struck
     )
+    if isinstance(post := drawn[0], shapes.Prose):
+        marks = tuple(Mark(roll.mark, _LOOKS[roll.success], tuple(_lines(roll.shapes))) for roll in post.rolls)
+        by_gm = entry.author == GM.id
+        speaker, portrait = "" if by_gm and not post.sheet else post.speaker, portraits.get(post.sheet, "")
+        return replace(
+            passage, kind="post", body=post.body, marks=marks, speaker=speaker, portrait=portrait, by_gm=by_gm
+        )
+    if note := next((shape for shape in drawn if isinstance(shape, shapes.Line) and shape.tone == "note"), None):
+        return replace(passage, kind="note", speaker=note.speaker, said=note.text, by_gm=entry.author == GM.id)
+    nameless = entry.verb == "roll" and not any(result.who for result in entry.results)
+    return replace(passage, speaker=entry.by if nameless else "", lines=tuple(_lines(drawn)), said=entry.say)
+
+
+def _lines(drawn: Iterable[shapes.Shape]) -> Iterator[Line]:
+    for shape in drawn:
+        if isinstance(shape, shapes.Dice):
+            before, verdict, after = shape.parts
+            look = _LOOKS[shape.result.outcome.success] if shape.result.outcome else "strong"
+            yield Span(before), Span(verdict, (look,)), Span(after)
+        elif isinstance(shape, shapes.Totals):
+            yield from ((Span(line),) for line in shape.text.splitlines())
+        elif isinstance(shape, shapes.Line) and shape.tone != "narration":
+            yield from ((Span(line, ("strong",) * (shape.tone == "label")),) for line in shape.text.splitlines())

@@ -38,6 +38,8 @@ class Passage(Struct, frozen=True, kw_only=True):
     """Plain words of a user's: a note, or what was said with a roll."""
     picture: str = ""
     tags: tuple[str, ...] = ()
+    secret: bool = False
+    """Its first tag then says who it is for."""
     struck: bool = False
 
     @property
