@@ -14,7 +14,8 @@ from onepage.engine.actions import ALL
 from onepage.game.odds import percent
 from onepage.game.sheet import Cell, Sheet
 from onepage.present import wording
-from onepage.text import direction, english, limits
+from onepage.text import direction, english, limits, prose
+from onepage.web.cards import glance
 
 
 def _isolated(sentence: object) -> Markup:
@@ -53,6 +54,8 @@ _environment.globals |= {
     "ALL": ALL,
     "limits": limits,
     "wording": wording,
+    "prose": prose,
+    "glance": glance,
     "counted": english.counted,
     "fields": lambda **fields: urlencode(fields),
     "across": across,
