@@ -7,8 +7,9 @@ from onepage.cli.app import run
 from onepage.cli.session import Session
 from onepage.games import GAMES
 from onepage.table import Home
-from onepage.verbs import words_of
+from onepage.verbs import VERBS, words_of
 from tests.duel import Duel
+from tests.toast import Toast
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -31,6 +32,11 @@ def home(_scratch_home):
 def duel(monkeypatch):
     monkeypatch.setitem(GAMES, "duel", Duel())
     return GAMES["duel"]
+
+
+@pytest.fixture
+def toast(monkeypatch):
+    monkeypatch.setitem(VERBS, "toast", Toast.verb)
 
 
 class Terminal:

@@ -20,6 +20,11 @@ _SHARED = (
     "roll 2d6",
     "answer {who}",
     "withdraw {all}",
+    "post Hello @{other} [[1d6]]",
+    "revise {entry} Goodbye [[1d6]]",
+    "hide {entry}",
+    "again",
+    "take 1",
     "undo",
     "undo {entry}",
     "redo",
@@ -41,6 +46,8 @@ _COMMANDS = {
         "amend {who} brains +{n}",
         "ask {all} brains",
         "option natural20=fails",
+        "option harm=auto",
+        "post Leaps [[{who} athletics vs {other} brains]] and [[{other} character]]",
     ),
     "pool": (
         "create {who} agility=1 special=Unfit",
@@ -57,6 +64,7 @@ _COMMANDS = {
         "amend {who} agility duress +{n}",
         "ask {all} agility duress",
         "option exertion=auto",
+        "post Runs [[{who} agility duress]]",
     ),
 }
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import onepage
-from onepage.cli.app import MODULES
+from onepage.cli.app import command_names
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -50,6 +50,6 @@ def test_every_link_leads_to_a_file(page):
 
 def test_every_command_and_public_name_and_page_is_documented():
     commands, python = read(ROOT / "docs/commands.md"), read(ROOT / "docs/python.md")
-    assert [name for name in MODULES if not re.search(rf"`{name}[ `]", commands)] == []
+    assert [name for name in command_names() if not re.search(rf"`{name}[ `]", commands)] == []
     assert [name for name in onepage.__all__ if not re.search(rf"[`.]{name}[(`]", python)] == []
     assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in read(PAGES[0])] == []

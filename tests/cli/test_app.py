@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from onepage.cli.app import MODULES
+from onepage.cli.app import command_names
 from onepage.cli.commands.play import run_line
 from onepage.cli.session import Session
 
@@ -23,7 +23,7 @@ def test_with_no_command_it_says_what_to_do_next(cli):
     assert "onepage check Mia dexterity" in cli.text("")
 
 
-@pytest.mark.parametrize("name", MODULES)
+@pytest.mark.parametrize("name", command_names())
 def test_every_command_has_help_with_examples(cli, name):
     assert f"Examples:\n    onepage {name}" in cli.text(f"help {name}")
     assert name in cli(f"{name} --help")["help"]

@@ -153,7 +153,7 @@ def test_reveal_makes_a_secret_public_and_undo_takes_it_out_of_sight_again(table
     ("line", "flags"),
     [
         ("check odo strength", {}),
-        ("check mia strength vs odo strength", {}),
+        ("check odo strength vs mia strength", {}),
         ("adjust odo damage +1", {}),
         ("adjust all damage +1", {}),
         ("edit odo name=Dodo", {}),

@@ -7,6 +7,7 @@ from contextlib import closing, suppress
 import pytest
 
 from onepage import verbs
+from onepage.engine.entries import StoredCheck
 from onepage.engine.state import GM, WATCHER
 from onepage.formats import export_campaign, export_story, import_campaign
 from onepage.present import fields
@@ -109,7 +110,10 @@ def test_a_part_that_repeats_is_written_once(table):
 
 def retyped(value, number):
     if isinstance(value, dict):
-        return {key: each if key == "facts" else retyped(each, number) for key, each in value.items()}
+        return {
+            key: each if key == "facts" and isinstance(each, dict) else retyped(each, number)
+            for key, each in value.items()
+        }
     if isinstance(value, list):
         return [retyped(each, number) for each in value]
     return number(value) if type(value) is int else value
@@ -120,7 +124,7 @@ def retyped(value, number):
     [
         lambda data: b"\xef\xbb\xbf" + data.replace(b"\n", b"\r\n"),
         lambda data: json.dumps(json.loads(data), indent=4, sort_keys=True).encode(),
-        lambda data: data.replace(b'"game": "abc"', b'" Game": "ABC "').replace(b'"format": 1', b'"FORMAT": "1"'),
+        lambda data: data.replace(b'"game": "abc"', b'" Game": "ABC "').replace(b'"format": 2', b'"FORMAT": "2"'),
         lambda data: json.dumps(retyped(json.loads(data), str)).encode(),
         lambda data: json.dumps(retyped(json.loads(data), float)).encode(),
         lambda data: data.replace(b'Z","seat"', b'+00:00","seat"'),
@@ -145,7 +149,7 @@ SHEET = "entries 0 changes 0 3"
 @pytest.mark.parametrize(
     ("path", "value", "message"),
     [
-        ("format", 2, "format 2, from a newer onepage"),
+        ("format", 3, "format 3, from a newer onepage"),
         ("game", "chess", 'no game called "chess"'),
         ("entrys", [], "Did you mean entries?"),
         ("name", "a " * 600_000, "far too long"),
@@ -153,8 +157,8 @@ SHEET = "entries 0 changes 0 3"
         ("players 0 id", "gm", "is no id"),
         ("players 0 name", "A\x1b[2J", "is no name"),
         ("players 0 token", "x", 'at "players"'),
-        ("entries 8 secert", True, 'entry 9: There is no key called "secert" here. Did you mean secret?'),
-        ("entries 1 telling results 0 totl", 1, "Did you mean total?"),
+        ("entries 8 facts 0 audiense", [], 'entry 9: There is no key called "audiense" here. Did you mean audience?'),
+        ("entries 1 facts 0 result totl", 1, "Did you mean total?"),
         ("entries 1 number", 3, "Entry 2 is numbered 3"),
         ("entries 1 id", "2", "is no id"),
         ("entries 1 at", "yesterday", "Its time"),
@@ -163,27 +167,29 @@ SHEET = "entries 0 changes 0 3"
         ("entries 1 sheets", ["_000000000000"], "no entry has made"),
         ("entries 1 action", None, "needs its action"),
         ("entries 1 action", 5, "no earlier entry"),
-        ("entries 1 telling results 0 outcome key", "triumph", "no outcome"),
-        ("entries 1 telling results 0 dice 0 0", 21, "a face that it does not have"),
-        ("entries 1 telling contest", "win", "Only a contest"),
+        ("entries 1 facts 0 result outcome key", "triumph", "no outcome"),
+        ("entries 1 facts 0 result dice 0 0", 21, "a face that it does not have"),
+        ("entries 1 action against", {"values": [3]}, "a result for each side"),
+        ("entries 1 facts", [], "no facts"),
+        ("entries 1 facts 0 fact", "miracle", "miracle"),
         ("entries 2 thrown 0 2", [7], "a face that it does not have"),
         ("entries 2 changes 0 2", 9, "from 9, but the entries before it leave that at 10"),
         ("entries 2 changes 0 3", True, 'entry 3: In its change to "character.meters.brains"'),
         ("entries 2 changes 0 3", -1, "from 0 to"),
-        ("entries 2 changes 0 1", ["character", "kind"], "nothing that an entry can change"),
+        ("entries 2 changes 0 1", ["character", "soul"], "nothing that an entry can change"),
         ("entries 2 changes 0 0", "sheet/_000000000000", "not there"),
         ("entries 3 changes 1 3", 9, "in a way that no entry can"),
         ("entries 3 changes", [], "does not mark that entry"),
         ("entries 5 changes 0 3", 5, "in a way that no entry can"),
-        ("entries 5 changes 0 0", "entry/6", "no earlier entry"),
+        ("entries 5 changes 0 0", "entry/6", "does not mark that entry"),
         ("entries 6 changes 0 3 check first who", "", "misnamed"),
         ("entries 6 changes 0 3 check first stats", [], "as the sheet does"),
         ("entries 7 changes 0 3", "sometimes", "natural20 takes"),
-        ("entries 8 telling text", "x" * 10_001, "10,000"),
+        ("entries 8 facts 0 text", "x" * 10_001, "10,000"),
         (f"{SHEET} hiden", True, "Did you mean hidden?"),
         (f"{SHEET} character kind", "dragon", "no kind of sheet"),
         (f"{SHEET} character name", "all", "cannot be a name"),
-        (f"{SHEET} character stats", {"brains": 10}, "lacks athletics and character"),
+        (f"{SHEET} character stats luck", 1, "no key"),
         (f"{SHEET} character stats athletics", 1001, "1,000"),
         (f"{SHEET} character meters csah", 1, "Did you mean cash?"),
         (f"{SHEET} character traits Hunting slot", "cash", "no key"),
@@ -196,7 +202,7 @@ def test_a_mistake_is_refused_with_its_place(home, table, path, value, message):
 
 
 def test_control_codes_are_made_harmless_as_typed_ones_are(home, table):
-    document = edited(table, "entries 8 telling text", "a\x1b[2J\u202eb\\u001b\n\tc")
+    document = edited(table, "entries 8 facts 0 text", "a\x1b[2J\u202eb\\u001b\n\tc")
     assert import_campaign(home, json.dumps(document).encode(), "c").log()[-1].text == "a\ufffd[2J\ufffdb\\u001b\n\tc"
 
 
@@ -223,7 +229,7 @@ def test_what_is_no_campaign_is_refused(home, data, message):
 
 
 def test_a_file_past_the_limit_is_refused(home):
-    assert "100 MB" in refusal(home, bytes(limits.FILE_BYTES + 1))
+    assert "400 MB" in refusal(home, bytes(limits.CAMPAIGN_BYTES + 1))
 
 
 def places(value):
@@ -240,8 +246,8 @@ def use(table):
         assert export_story(table, seat) != export_story(table, seat, "html")
         table.luck(seat)
     for entry in table.log()[::-1][:12]:
-        again = [entry.action, verbs.Take(entry.id, 0), verbs.Reveal(entry.id)]
-        if isinstance(entry.action, verbs.Check):
+        again = [verbs.Again(entry.id), verbs.Take(entry.id, 0), verbs.Reveal(entry.id)]
+        if isinstance(entry.action, StoredCheck):
             again.append(verbs.Amend(entry.action.first, entry.action.against, entry.id))
         for action in filter(None, [verbs.Undo(entry.id), verbs.Redo(), *again]):
             with suppress(Refusal):

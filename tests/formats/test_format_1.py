@@ -108,7 +108,7 @@ def test_owners_secrets_options_and_calls_are_kept(opened):
     assert states == [("Ann", False, False), (None, True, False), ("Ann", False, False), (None, False, True)]
     assert view.options["natural20"] == "fails"
     assert {luck.who for luck in table.luck()} == {"Ann"}
-    answer = table.do(verbs.Answer("gero"), dice=[9, 1]).entry.telling
+    answer = table.do(verbs.Answer("gero"), dice=[9, 1]).entry
     assert ([result.total for result in answer.results], answer.contest) == ([9, 6], "win")
 
 

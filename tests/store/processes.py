@@ -125,7 +125,10 @@ def assert_whole(path, acknowledged=()):
     with closing(sqlite3.connect(path, timeout=PATIENCE)) as file:
         file.execute("BEGIN")
         assert file.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
-        entries = [json.loads(body) for (body,) in file.execute("SELECT body FROM entries ORDER BY number")]
+        entries = [
+            json.loads(body) | {"changes": json.loads(changes or "[]")}
+            for body, changes in file.execute("SELECT body, changes FROM entries ORDER BY number")
+        ]
         rows = file.execute(f"SELECT subject, body FROM documents UNION SELECT '{MARK}' || number, body FROM marks")
         stored = {subject: json.loads(body) for subject, body in rows}
     assert [entry["number"] for entry in entries] == list(range(1, len(entries) + 1))

@@ -48,10 +48,9 @@ def whole_number(ctx: click.Context, option: click.Parameter, typed: str | None)
     """The callback of an option that takes a number, as people type one."""
     if typed is None or ctx.resilient_parsing:
         return None
-    if not clean.is_number(digits := typed.lstrip("#")):
-        raise Malformed(
-            "{option} takes a whole number, not {typed}.", option=option.opts[0], typed=english.quote(typed)
-        )
+    if not clean.is_number(digits := typed.lstrip("#")) or clean.is_signed(digits) or not digits.strip("0"):
+        message = "{option} takes a whole number from 1 up, not {typed}."
+        raise Malformed(message, option=option.opts[0], typed=english.quote(typed))
     return clean.number(digits, option.opts[0], 1, 10**12)
 
 
