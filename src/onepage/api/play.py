@@ -99,6 +99,14 @@ class Table:
             del flags["times"]
         return fields.of_done(self._table.do(self._table.read(verb.name, words, **flags), dice=dice, rng=rng))
 
+    def forecast(self, words: str, *, harm: int | str | None = None) -> dict[str, Any]:
+        """The odds of a whole fight, as `forecast --json` prints them. Nothing is stored."""
+        from onepage.table import forecasts
+
+        return forecasts.forecast(
+            self._table, " ".join(_words(words)), harm="" if harm is None else str(harm)
+        ).as_json()
+
     def seat(self, name: str) -> str:
         """Make a player's seat, or find it by its whole name. Returns their link from `/t/` on."""
         with self._home.writing():

@@ -1,6 +1,6 @@
 """A call for a check waits until each sheet that was asked has answered."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Self
 
 from msgspec.structs import replace
@@ -79,7 +79,8 @@ class Ask(Action, frozen=True):
         if keys[1:] and self.against and self.against.who:
             # One who stands against the rest does not roll against themselves.
             keys = [key for key in keys if key != turn.seen(self.against.who)]
-        attempts = _shared_out(turn, keys, self.first) if several else [replace(self.first, who=keys[0])]
+        sheets = {key: turn.character(key) for key in keys}
+        attempts = shared_out(sheets, self.first) if several else [replace(self.first, who=keys[0])]
         return [settled(turn, StoredCheck(one, self.against, secret=self.secret, say=self.say)) for one in attempts]
 
     def run(self, turn: Turn) -> Outcomes:
@@ -115,11 +116,11 @@ def call_on(turn: Turn, checks: Sequence[StoredCheck]) -> Outcomes:
     yield Heading(verb=Ask.verb.name, moved=movers(turn))
 
 
-def _shared_out(turn: Turn, keys: list[str], attempt: Attempt) -> list[Attempt]:
-    sheets = {key: turn.character(key) for key in keys}
+def shared_out(sheets: Mapping[str, Character], attempt: Attempt) -> list[Attempt]:
+    """The attempt for each of several sheets, by id. A trait or a condition counts for those who have it."""
     everyones = names.merged(character.traits for character in sheets.values())
     traits = [names.find(word, [(name, name) for name in everyones], "trait in the party") for word in attempt.traits]
-    implied = tuple(slot for name in traits[:1] if (slot := everyones[name].slot) in sheets[keys[0]].stats)
+    implied = tuple(slot for name in traits[:1] if (slot := everyones[name].slot) in next(iter(sheets.values())).stats)
     stats, attempts = attempt.stats or implied, []
     for key, character in sheets.items():
         own = tuple(name for name in traits if names.exact(name, character.traits.items()))

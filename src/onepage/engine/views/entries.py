@@ -189,7 +189,7 @@ def _offer(logged: Logged, index: int, offered: Offered, state: State, seat: Sea
     record = state.sheets.get(offered.sheet)
     if record is None or record.retired or logged.paid(offered) or (record.secret and not seat.is_gm):
         return None
-    if not (seat.is_in(offered.audience) or sees_all(logged, seat)):
+    if not (seat.is_in(offered.audience) or (sees_all(logged, seat) and not offered.undoes)):
         return None
     name, undoes = record.character.name, offered.undoes if seat.is_gm else 0
     return OfferView(index, offered.sheet, name, may_play(record, seat), offered.offer, offered.part, undoes)
