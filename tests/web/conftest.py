@@ -3,7 +3,7 @@ import os
 import pytest
 from playwright.sync_api import sync_playwright
 
-from onepage.engine import actions
+from onepage import verbs
 from onepage.table import JOIN
 from tests.web import chromium
 from tests.web.harness import LAPTOP, PHONE, Person, Served
@@ -49,7 +49,7 @@ class Evening:
         self.cli, self.table = cli, cli.home.current()
         ann, bo = self.seats = self.table.add_player("Ann"), self.table.add_player("Bo")
         self.gero, self.machine = (each.id for each in self.table.view().sheets)
-        self.table.do(actions.Hand(self.gero, ann.id))
+        self.table.do(verbs.Hand(self.gero, ann.id))
         self.gm, self.ann, self.bo, self.join, self.watch = (
             served.link(self.table, holder) for holder in ("gm", ann.id, bo.id, JOIN, "watch")
         )

@@ -86,6 +86,7 @@ class Person:
         self.panel, self.newest = page.locator("#panel"), page.locator(".entry").first
         self.sheet, self.party = page.locator("[data-shown]"), page.locator("#company")
         self.notices, self.log = page.locator("#notices"), page.locator("#entries")
+        self.composer, self.box = page.locator("#composer"), page.get_by_label("Your post")
         self.visit(link)
 
     def _note(self, request):
@@ -148,6 +149,10 @@ class Person:
             self.fill(f"Real die {place}", face)
         self.tap("Roll")
         expect(self.panel).to_be_hidden()
+
+    def post(self, text):
+        self.fill("Your post", text)
+        self.press(self.composer.locator(".primary"))
 
     def join(self, name):
         self.page.locator("[name='box.name']").fill(name)

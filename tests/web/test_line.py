@@ -4,7 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
-from onepage.engine import actions
+from onepage import verbs
 
 
 def test_a_roll_in_doubt_says_so_holds_back_the_next_and_happens_once(evening, ann):
@@ -52,6 +52,6 @@ def test_a_new_sheet_is_pushed_alone_and_a_note_brings_no_board(evening, served)
         assert "Ogre" in push
         assert "Gero" not in push
         assert "Machine" not in push
-        evening.table.do(actions.Note("Hello"))
+        evening.table.do(verbs.Note("Hello"))
         push = json.loads(socket.recv(20))
         assert (push["parts"], push["lists"], len(push["entries"])) == ([], {}, 1)

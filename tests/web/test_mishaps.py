@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from onepage.engine import actions
+from onepage import verbs
 from onepage.table import lessons
 from tests.web.harness import LAPTOP
 
@@ -15,13 +15,13 @@ def test_someone_elses_action_keeps_half_typed_text_and_the_focus(evening, gm, a
     ann.tap("Athletics")
     ann.unfold("Narration")
     ann.fill("Narration", "I creep")
-    gm.fill("A note for the log", "The door")
+    gm.fill("Your post", "The door")
     gm.page.keyboard.press("ArrowLeft")
     for line in ("adjust gero athletics -3", "create Newcomer", "ask all brains", "edit gero name=Geronimo"):
         evening.cli(line)
     expect(ann.panel).to_contain_text("Geronimo, Athletics (target 10)")
     expect(gm.party).to_contain_text("Geronimo")
-    for someone, label, text in ((ann, "Narration", "I creep!"), (gm, "A note for the log", "The doo!r")):
+    for someone, label, text in ((ann, "Narration", "I creep!"), (gm, "Your post", "The doo!r")):
         someone.page.keyboard.type("!")
         expect(someone.page.get_by_label(label, exact=True)).to_have_value(text)
 
@@ -97,9 +97,8 @@ def test_seats_are_found_again_given_back_and_taken_away(evening, gm, ann, perso
     ann.visit(gm.panel.get_by_role("textbox").input_value())
     expect(ann.sheet).to_contain_text("Gero Nimo")
 
-    gm.tap("Back", "Remove Ann")
+    gm.tap("Back", "Remove Ann", "Remove, and replace the join link", "Invite")
     expect(ann.page.locator("h1")).to_have_text("No table here")
-    gm.tap("Replace the join link")
     ann.visit(evening.join)
     expect(ann.page.locator("h1")).to_have_text("No table here")
     ann.visit(gm.panel.get_by_label("The join link", exact=True).input_value())
@@ -110,7 +109,7 @@ def test_seats_are_found_again_given_back_and_taken_away(evening, gm, ann, perso
 def test_the_log_pages_back_to_the_start_and_any_entry_can_be_undone(evening, person, home):
     with home.writing():
         for number in range(70):
-            evening.table.do(actions.Note(f"Note {number}."))
+            evening.table.do(verbs.Note(f"Note {number}."))
     gm = person(evening.gm, LAPTOP)
     gm.tap("Earlier entries")
     expect(gm.page.locator(".entry")).to_have_count(60)
@@ -154,8 +153,9 @@ def test_names_and_notes_stay_text(evening, gm, ann):
     ann.tap("Edit")
     ann.fill("Alias", hostile)
     ann.tap("Save", "Log")
-    ann.fill("A note for the log", hostile)
-    ann.tap("Add")
+    ann.box.focus()
+    ann.select("Speak as", "A plain note")
+    ann.post(hostile)
     expect(gm.newest.locator(".text")).to_have_text(hostile)
     expect(gm.sheet.locator("h2")).to_have_text(hostile)
     gm.tap("Athletics", within=gm.sheet)

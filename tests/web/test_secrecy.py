@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from onepage.engine import actions
+from onepage import verbs
 from onepage.web.panels import PANELS
 from onepage.web.verbs import VERBS
 
@@ -34,7 +34,7 @@ def seen_by_a_player(cli, served, side):
     cli("create Gero athletics=13 brains=10 character=7 cash=90 athletics.Hunting=4")
     table = cli.home.current()
     seat = table.add_player("Ann")
-    gero = table.do(actions.Hand("Gero", seat.id)).sheets[0].id
+    gero = table.do(verbs.Hand("Gero", seat.id)).sheets[0].id
     link = served.link(table, seat.id)
     with served.socket(link) as player, served.socket(served.link(table)) as gm:
         seen = [player.recv(20)]
@@ -56,8 +56,8 @@ def seen_by_a_player(cli, served, side):
     for fields in probes:
         seen += [served.panel(link, name, **fields).text for name in PANELS]
     for fields in ({"who": hidden.id}, {"who": "Ogre"}, {"entry": secret.id}):
-        verbs = [verb for verb in VERBS if verb not in ("create", "undo")]
-        seen += [served.do(link, verb, **fields).text for verb in verbs]
+        names = [verb for verb in VERBS if verb not in ("create", "undo")]
+        seen += [served.do(link, verb, **fields).text for verb in names]
     seen += [
         served.http.get(f"{link}/file/{each}").text for each in ("story", f"sheet?who={hidden.id}", "print?who=Ogre")
     ]

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from onepage.engine import actions
+from onepage import verbs
 from tests.web.harness import LAPTOP, PHONE
 
 LONG = "The Unreasonable Expectation of Profit, and of a Quiet Life Afterwards"
@@ -59,7 +59,7 @@ def test_redo_is_under_an_undo_for_whoever_may_use_it(evening, gm, ann, person):
 
 def test_ones_own_roll_brings_the_log_back_to_the_top(evening, gm):
     for number in range(20):
-        evening.table.do(actions.Note(f"Note {number}."))
+        evening.table.do(verbs.Note(f"Note {number}."))
     expect(gm.newest).to_contain_text("Note 19.")
     gm.log.get_by_text("The story starts here.").scroll_into_view_if_needed()
     gm.tap("Brains", within=gm.sheet)

@@ -2,11 +2,10 @@
 
 from msgspec import Struct
 
-from onepage.engine import actions
+from onepage import verbs
 from onepage.engine.views import EntryView
 from onepage.game.lesson import Lesson, Step
 from onepage.game.odds import Chances
-from onepage.input import verbs
 from onepage.input.words import split
 from onepage.table import Done, Home, KeyValueStore, Table, find_game
 from onepage.text.refusals import Conflict, Refusal, StorageError, Unavailable
@@ -41,7 +40,7 @@ def start(home: Home, game_key: str) -> Table:
     with home.writing():
         table = home.new(lesson.title, game.key, rename=True)
         for part in lesson.cast:
-            table.do(actions.Create(part.name, part.values, part.kind))
+            table.do(verbs.Create(part.name, part.values, part.kind))
         _steps_made(home).put(table.id, [])
     return table
 
@@ -78,7 +77,7 @@ def chances(table: Table, step: Step) -> Chances | None:
     """The odds of a step as the table stands, if it is a check that can still be rolled."""
     try:
         action = _action(table, step, [])
-        return table.preview(action) if isinstance(action, actions.Check) else None
+        return table.preview(action) if isinstance(action, verbs.Check) else None
     except Refusal:
         return None
 
@@ -110,14 +109,14 @@ def _play(table: Table, step: Step, made: list[str]) -> Done:
     except StorageError:
         raise
     except Refusal as refusal:
-        return table.do(actions.Note(f"The scene moves on without “{step.button}”. {refusal}"))
+        return table.do(verbs.Note(f"The scene moves on without “{step.button}”. {refusal}"))
 
 
-def _action(table: Table, step: Step, made: list[str]) -> actions.Action:
+def _action(table: Table, step: Step, made: list[str]) -> verbs.Action:
     """An undo is aimed at the step before, whatever has been tried since. A cost that it offered is taken from it."""
     verb, *words = split(step.command)
-    action = verbs.parse(verb, words, table.view(), verbs.Flags(entry=made[-1] if made and verb == "undo" else None))
-    for view in table.entry(made[-1]).offers if made and isinstance(action, actions.Adjust) else ():
+    action = verbs.parse(verb, words, table.view(), {"entry": made[-1] if made and verb == "undo" else None})
+    for view in table.entry(made[-1]).offers if made and isinstance(action, verbs.Adjust) else ():
         if [view.offer.meter, view.offer.amount] == words[1:]:
-            return actions.Take(made[-1], view.index)
+            return verbs.Take(made[-1], view.index)
     return action

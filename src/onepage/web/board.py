@@ -7,6 +7,8 @@ from msgspec import Struct
 from onepage.engine.views import SheetView, TableView
 from onepage.game.odds import percent
 from onepage.table import JOIN, lessons
+from onepage.text import english
+from onepage.web.forms import door
 from onepage.web.visitor import Visitor
 
 MOST_CALLS = 10
@@ -19,6 +21,8 @@ class Part(Struct, frozen=True):
     template: str
     macro: str
     arguments: tuple[object, ...]
+    depends_on: object = None
+    """What it shows, where that is much less than its arguments hold."""
 
 
 class Board(Struct, frozen=True):
@@ -38,11 +42,17 @@ def board_of(visitor: Visitor, view: TableView) -> Board:
     stage = {} if view.seat.role == "watcher" else _stage(visitor, view)
     parts = {f"card{sheet.id}": _part("card", sheet) for sheet in playing} | stage
     parts |= {
+        "scene": Part("board", "scene", (view,), (view.seat.role, [card for card in view.cards if card.scene])),
+        "shelf": Part("board", "shelf", (view,), (view.seat.role, view.cards)),
         "notices": _notices(visitor, view, lesson),
         "party-heading": _part("party_heading", gm and bool(party)),
         "others-heading": _part("others_heading", gm, bool(others)),
         "retired": _part("retired", _named([sheet for sheet in view.sheets if sheet.retired and sheet.mine])),
     }
+    if gm:
+        parts["knocks"] = Part("door", "knocks", (door.waiting(visitor),))
+    if view.seat.role != "watcher":
+        parts |= _beside_the_log(view)
     return Board(view, parts, {"party": party, "others": others, "stage": list(stage)}, lesson)
 
 
@@ -63,6 +73,22 @@ def _stage(visitor: Visitor, view: TableView) -> dict[str, Part]:
     elif not own:
         parts["welcome"] = _part("no_character")
     return parts
+
+
+def _beside_the_log(view: TableView) -> dict[str, Part]:
+    seat = view.seat
+    own = [(sheet.id, sheet.name, sheet.hidden) for sheet in view.playing if sheet.mine]
+    others = [(player.id, player.name) for player in view.players if player.id != seat.id]
+    # A call has a notice of its own, so this line is for when someone has been mentioned.
+    called = {asked.sheet for call in view.calls for asked in call.waiting}
+    rolling = {sheet.owner.id for sheet in view.among(called) if sheet.owner}
+    mentioned = {player.id for player in view.waiting_on} - rolling
+    awaited = english.listed((player.name for player in view.waiting_on), "and") if mentioned else ""
+    return {
+        "speakers": Part("story/composer", "speakers", (own, seat.is_gm)),
+        "listeners": Part("story/composer", "listeners", (others,)),
+        "moves": Part("story/composer", "moves", (seat.id in mentioned, awaited)),
+    }
 
 
 def _notices(visitor: Visitor, view: TableView, lesson: lessons.Progress | None) -> Part:

@@ -6,28 +6,20 @@ A push is worked out from the seat's own views alone, so an action that the seat
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
 
-from msgspec import Struct
 from msgspec.json import Encoder, encode
 
 from onepage.engine.views import EntryView, SheetView, TableView
+from onepage.present.shapes import shapes
 from onepage.text.refusals import Unknown
 from onepage.web.board import Part, board_of
 from onepage.web.markup import macros
+from onepage.web.story.stretches import PAGE, newest_page
 from onepage.web.visitor import Visitor
 
-PAGE = 30
-"""Entries of the log that are sent at a time."""
+_CHANGE_WHO_SEES = ("reveal", "hide")
+"""These put an entry into the middle of a player's log, or take one out."""
 
-
-class LogPage(Struct, frozen=True):
-    entries: list[EntryView]
-    """Newest first."""
-    more: bool
-
-
-def log_page(visitor: Visitor, before: str | None = None) -> LogPage:
-    entries = visitor.table.log(visitor.seat, before=before, limit=PAGE + 1)[::-1]
-    return LogPage(entries[:PAGE], len(entries) > PAGE)
+log_page = newest_page
 
 
 class Drawings:
@@ -35,14 +27,27 @@ class Drawings:
 
     def __init__(self) -> None:
         self._drawn: dict[Hashable, str] = {}
-        self._encoder = Encoder(enc_hook=_contents)
+        self._sheets: dict[SheetView, int] = {}
+        self._encoder = Encoder(enc_hook=self._sheet_fingerprint)
 
     def entry(self, view: EntryView) -> str:
-        draw, telling, note = macros("log"), view.telling, view.verb == "note"
-        return self._once(encode(view), draw.entry, view, self._once((encode(telling), note), draw.told, telling, note))
+        draw = macros("log")
+
+        def whole() -> str:
+            key = encode((view.id, view.facts, view.post and view.offers))
+            return str(draw.entry(view, self._once(key, lambda: draw.drawn(shapes(view), view.id))))
+
+        return self._once(encode(view), whole)
 
     def fingerprint(self, part: Part) -> int:
-        return hash(self._encoder.encode(part))
+        return hash(self._encoder.encode((part.macro, part.depends_on or part.arguments)))
+
+    def _sheet_fingerprint(self, sheet: SheetView) -> int:
+        if sheet not in self._sheets:
+            shown = (sheet.id, sheet.character, sheet.group, sheet.picture, sheet.gm_notes, sheet.owner)
+            flags = (sheet.hidden, sheet.masked, sheet.closed, sheet.in_party, sheet.mine)
+            self._sheets[sheet] = hash(encode((shown, flags)))
+        return self._sheets[sheet]
 
     def part(self, part: Part) -> str:
         return self._once(self.fingerprint(part), getattr(macros(part.template), part.macro), *part.arguments)
@@ -53,10 +58,6 @@ class Drawings:
         return self._drawn[key]
 
 
-def _contents(sheet: SheetView) -> object:
-    return sheet.id, sheet.character, sheet.hidden, sheet.in_party, sheet.owner, sheet.mine
-
-
 class Feed:
     """Remembers what a screen has been sent: a fingerprint of each part, and the order of each list."""
 
@@ -64,7 +65,7 @@ class Feed:
         self._visitor = visitor
         self._parts: dict[str, int] = {}
         self._lists: dict[str, list[str]] = {}
-        self._own: set[str] = set()
+        self._view: TableView | None = None
 
     def update(self, view: TableView, new: list[EntryView], drawings: Drawings) -> str | None:
         """The push that the screen needs, if any. Call it while reading the moment that `view` is of.
@@ -72,30 +73,35 @@ class Feed:
         `parts` replace the elements with their ids, `lists` name the children of those that gain or lose any,
         and `entries` are new, oldest first.
         """
-        visitor, board, first = self._visitor, board_of(self._visitor, view), not self._parts
+        visitor, before, self._view = self._visitor, self._view, view
+        # The GM's board also shows things from outside the log, such as the join link.
+        parts, lists = self._board(view, drawings) if view != before or view.seat.is_gm else ([], {})
+        touched = [earlier for entry in new[:PAGE] for earlier in self._touched_by(entry)]
+        reordered = not view.seat.is_gm and any(entry.verb in _CHANGE_WHO_SEES for entry in (*new, *touched))
+        if before is None or reordered or len(new) > PAGE:
+            parts, new = [*parts, macros("log").entries(newest_page(visitor))], []
+        else:
+            if any(entry.verb == "redo" for entry in new) or (view != before and _own(view) != _own(before)):
+                touched += (entry for entry in newest_page(visitor).newest if entry.offers or entry.verb == "undo")
+            parts += map(drawings.entry, touched)
+        push = {"parts": list(map(str, parts)), "lists": lists, "entries": list(map(drawings.entry, new))}
+        return encode(push).decode() if any(push.values()) else None
+
+    def _board(self, view: TableView, drawings: Drawings) -> tuple[list[str], dict[str, list[str]]]:
+        board = board_of(self._visitor, view)
         fingerprints = {id: drawings.fingerprint(part) for id, part in board.parts.items()}
         parts = [drawings.part(part) for id, part in board.parts.items() if fingerprints[id] != self._parts.get(id)]
         lists = {id: children for id, children in board.lists.items() if children != self._lists.get(id)}
         self._parts, self._lists = fingerprints, board.lists
-        touched = [earlier for entry in new[:PAGE] for earlier in self._touched_by(entry)]
-        # A reveal puts an entry into the middle of a player's log, and undoing it takes that out again.
-        reordered = not visitor.seat.is_gm and any(entry.verb == "reveal" for entry in (*new, *touched))
-        if first or reordered or len(new) > PAGE:
-            parts, new = [*parts, macros("log").entries(log_page(visitor))], []
-        else:
-            if self._reassigned(view):
-                touched += (entry for entry in log_page(visitor).entries if entry.offers)
-            parts += map(drawings.entry, touched)
-        self._own = {sheet.id for sheet in view.playing if sheet.mine}
-        push = {"parts": list(map(str, parts)), "lists": lists, "entries": [str(drawings.entry(each)) for each in new]}
-        return encode(push).decode() if any(push.values()) else None
-
-    def _reassigned(self, view: TableView) -> bool:
-        """Whether the seat may take the offers of other sheets than before."""
-        return self._own != {sheet.id for sheet in view.playing if sheet.mine}
+        return [html for html in parts if html.strip()], lists
 
     def _touched_by(self, entry: EntryView) -> Iterator[EntryView]:
         """The earlier entries that this one strikes out, brings back or takes an offer from, if the seat sees them."""
         with suppress(Unknown):
             while entry.about:
                 yield (entry := self._visitor.table.entry(entry.about, self._visitor.seat))
+
+
+def _own(view: TableView) -> set[str]:
+    """The sheets whose offers the seat may take."""
+    return {sheet.id for sheet in view.playing if sheet.mine}

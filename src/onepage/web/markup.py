@@ -1,20 +1,23 @@
 """The templates, and what they may call. Everything is escaped unless it is made here."""
 
-import json
 from functools import cache, lru_cache
 from itertools import zip_longest
 from typing import Any
 from urllib.parse import urlencode
 
+import msgspec
 import segno
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from onepage.engine.actions import ALL
+from onepage.engine.naming import ALL
+from onepage.engine.views import EntryView
 from onepage.game.odds import percent
 from onepage.game.sheet import Cell, Sheet
 from onepage.present import wording
+from onepage.present.shapes import Prose, shapes
 from onepage.text import direction, english, limits, prose
+from onepage.web import assets
 from onepage.web.cards import glance
 
 
@@ -36,6 +39,25 @@ def across(sheet: Sheet) -> list[tuple[Cell | None, ...]]:
     return list(zip_longest(*(column.cells for column in sheet.grid)))
 
 
+def plain(entry: EntryView) -> str:
+    """An entry in plain words, with its spoilers left out."""
+    if entry.post and isinstance(post := shapes(entry)[0], Prose):
+        return prose.plain(post.body, [roll.mark for roll in post.rolls])
+    return f"{entry.say} {entry.text}".strip()
+
+
+def _spoken(entry: EntryView) -> str:
+    """For a screen reader or a notification."""
+    if not (entry.post or entry.verb == "note"):
+        return plain(entry)
+    speaker = (entry.post and entry.post.speaker) or entry.by
+    return f"{speaker}{' whispers' * entry.secret}: {plain(entry)}"
+
+
+def _json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
 def _signed(number: int) -> str:
     return f"{number:+}".replace("-", "−")
 
@@ -48,17 +70,20 @@ _environment = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_environment.filters |= {"percent": percent, "signed": _signed, "qr_code": _qr_code, "json": json.dumps}
+_environment.filters |= {"percent": percent, "signed": _signed, "qr_code": _qr_code, "json": _json}
 _environment.filters["isolated"] = _isolated
 _environment.globals |= {
     "ALL": ALL,
     "limits": limits,
     "wording": wording,
     "prose": prose,
+    "static": assets.static,
     "glance": glance,
     "counted": english.counted,
     "fields": lambda **fields: urlencode(fields),
     "across": across,
+    "shapes": shapes,
+    "spoken": _spoken,
     # For small macros that every push calls with the same few arguments. Typed, since markup equals its own text.
     "remembered": lru_cache(maxsize=1024, typed=True),
 }

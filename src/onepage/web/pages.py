@@ -8,8 +8,9 @@ from onepage.engine.state import GM, WATCHER
 from onepage.table import GAMES, JOIN, Table
 from onepage.web.board import board_of
 from onepage.web.builder import builder_panel
-from onepage.web.feed import Drawings, log_page
+from onepage.web.feed import Drawings
 from onepage.web.markup import render
+from onepage.web.story.stretches import PAGE, newest_page, page_from
 from onepage.web.visitor import Form, Visitor, path_of
 
 _A_YEAR = 365 * 24 * 3600
@@ -24,9 +25,17 @@ def page(visitor: Visitor, cookies: Mapping[str, str], secure: bool) -> Response
         # Issuing a link is a write, which must not begin inside the reading of one moment.
         visitor.table.token(JOIN)
     with visitor.site.home.reading():
-        board, log = board_of(visitor, visitor.table.view(visitor.seat)), log_page(visitor)
+        board, seat = board_of(visitor, visitor.table.view(visitor.seat)), visitor.seat
+        unread = None if seat.role == "watcher" else visitor.table.unread(seat)
+        log = (
+            page_from(visitor, unread.first, back=1, count=PAGE // 2)
+            if unread and unread.first
+            else newest_page(visitor)
+        )
     drawings = Drawings()
-    html = render("table", visitor=visitor, board=board, log=log, part=lambda id: drawings.part(board.parts[id]))
+    html = render(
+        "table", visitor=visitor, board=board, log=log, unread=unread, part=lambda id: drawings.part(board.parts[id])
+    )
     response = HTMLResponse(html)
     if visitor.seat.role == "player" and not visitor.only_looks:
         response.set_cookie(_cookie(visitor.table), visitor.token, _A_YEAR, path="/t/", secure=secure, httponly=True)

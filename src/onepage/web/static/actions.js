@@ -1,10 +1,7 @@
 // Sending an action from a button or a form, once, and doing what the reply says.
 
-import { keepFocus } from "./focus.js";
-import { claim } from "./log.js";
 import * as panel from "./panel.js";
 import { Refused, act, messageOf, newRequest, upload } from "./requests.js";
-import { showSheet } from "./table.js";
 import { complain, say, warn } from "./voice.js";
 
 const DOUBLE_TAP = 350;
@@ -50,14 +47,12 @@ export async function carryOut(control, work) {
       await new Promise((back) => addEventListener("pageshow", back, { once: true }));
     }
     if (from && from === panel.current()) await (stays ? panel.redraw() : panel.close());
-    if (reply.entry) claim(reply.entry);
-    if (reply.show) showSheet(reply.show);
+    document.dispatchEvent(new CustomEvent("replied", { detail: reply }));
     if (reply.say) say(reply.say);
   } catch (error) {
     complain(control, messageOf(error));
   } finally {
     busy(control, false);
-    keepFocus();
   }
 }
 
@@ -101,6 +96,7 @@ export function submit(form, submitter) {
   const fields = panel.fieldsOf(form, submitter);
   carryOut(form, async () => {
     const reply = await once(submitter?.dataset.verb ?? form.dataset.do, fields);
+    form.dispatchEvent(new Event("sent", { bubbles: true }));
     // A secret stays switched on, and whatever was typed while this was on its way stays too.
     for (const input of form.querySelectorAll("input:not([type])")) {
       if (!reply.go && input.value === fields.get(input.name)) input.value = "";

@@ -1,24 +1,17 @@
 // Every page's entry point. Controls say what they do in data attributes, so they need no wiring when they arrive.
 
 import { isEcho, press, sendFile, submit, waitForTheLast } from "./actions.js";
-import "./downloads.js";
 import * as forms from "./forms.js";
-import { showEarlier, toggleFold } from "./log.js";
 import * as panel from "./panel.js";
 import { base, messageOf } from "./requests.js";
-import { showSheet, showTab } from "./table.js";
 import { complain, say } from "./voice.js";
 
-const CLICKS = {
+export const CLICKS = {
   do: press,
   panel: (button) => waitForTheLast().then(() => panel.open(button.dataset.panel, new URLSearchParams(button.dataset.with))),
   redraw: (button) => button.form.reportValidity() && (complain(button, ""), panel.redraw(button.dataset.redraw)),
   close: panel.close,
-  tab: (button) => showTab(button.dataset.tab),
-  show: (button) => showSheet(button.dataset.show, { turn: true }),
   expand: (button) => button.setAttribute("aria-expanded", button.getAttribute("aria-expanded") !== "true"),
-  earlier: showEarlier,
-  fold: toggleFold,
   jump: (button) => panel.jumpTo(button.dataset.jump),
   step: forms.step,
   die: forms.addDie,
@@ -46,7 +39,8 @@ document.addEventListener("submit", (event) => {
   const form = event.target;
   if (form.method !== "post") return;
   event.preventDefault();
-  if (form.dataset.upload) sendFile(form);
+  if ("asks" in form.dataset) panel.redraw();
+  else if (form.dataset.upload) sendFile(form);
   else submit(form, event.submitter);
 });
 
@@ -74,7 +68,7 @@ function hostsPath() {
   } catch {
     return null;
   } finally {
-    if (location.hash) history.replaceState(null, "", base);
+    if (/^#[\w-]{24}$/.test(location.hash)) history.replaceState(null, "", base);
   }
 }
 

@@ -1,7 +1,7 @@
 // The socket. Each connection starts with the whole table, so catching up needs no memory of what was missed.
 
-import { base, line } from "./requests.js";
-import { warn } from "./voice.js";
+import { base, line } from "../requests.js";
+import { warn } from "../voice.js";
 
 const ENDED = 4401;
 const CROWDED = 4429;

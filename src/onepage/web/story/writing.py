@@ -1,0 +1,48 @@
+"""What the composer asks for while a post is being written or revised. None of it rolls or stores anything."""
+
+from msgspec import json
+from msgspec.structs import replace
+from starlette.responses import Response
+
+from onepage import verbs
+from onepage.input.words import quoted, split
+from onepage.text import prose
+from onepage.text.refusals import Conflict
+from onepage.web.markup import render
+from onepage.web.routes import post
+from onepage.web.visitor import Form, Visitor
+
+_COMMON_DICE = ("1d20", "1d6", "2d6", "1d100")
+
+
+def _preview(visitor: Visitor, form: Form) -> str:
+    action = verbs.Post(form["text"], form["as"], form.all("to"), form.on("secret"))
+    odds = visitor.table.preview_post(action, visitor.seat)
+    return render("story/preview", body=form["text"], rolls=zip(prose.rolls(form["text"]), odds, strict=True))
+
+
+def _suggestions(visitor: Visitor, form: Form) -> Response:
+    """The names that may follow an @, or with `roll` the words that may follow `words` in brackets."""
+    view = visitor.table.view(visitor.seat)
+    if form.on("roll"):
+        words = split(form["words"])
+        options = verbs.complete(verbs.Check.verb.name, words, "", replace(view, speaker=form["as"]))
+        found = [*(quoted(option) for option in options if option not in words), *(() if words else _COMMON_DICE)]
+    else:
+        played = [sheet for sheet in view.playing if sheet.owner not in (None, view.seat) and not sheet.hidden]
+        found = [*(sheet.name for sheet in played), *(seat.name for seat in view.players if seat.id != view.seat.id)]
+    return Response(json.encode(list(dict.fromkeys(found))), media_type="application/json")
+
+
+def _revise(visitor: Visitor, form: Form) -> str:
+    entry = visitor.table.entry(form["entry"], visitor.seat)
+    if entry.post is None:
+        raise Conflict("Only a post can be revised.")
+    return render("story/revise", entry=entry, earlier=visitor.table.wordings(entry.id, visitor.seat))
+
+
+ROUTES = [
+    post("panel/preview", _preview, costly=True),
+    post("panel/suggestions", _suggestions),
+    post("panel/revise", _revise),
+]
