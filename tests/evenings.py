@@ -7,6 +7,8 @@ from onepage.engine.state import GM
 from onepage.present import fields
 
 NAMES = ("Ann", "Bo", "Cy")
+ABOUT_AN_ENTRY = ("undo", "redo", "amend", "again", "take", "hide", "revise")
+"""From the GM, these may mean a secret entry."""
 _SHARED = (
     "retire {who}",
     "edit {who} name={other}",

@@ -12,7 +12,7 @@ from onepage.engine.state import GM, WATCHER
 from onepage.game.check import Attempt
 from onepage.text.refusals import Forbidden, Unknown
 from onepage.verbs import complete
-from tests.evenings import command, do, standing
+from tests.evenings import ABOUT_AN_ENTRY, command, do, standing
 
 
 @pytest.fixture
@@ -63,7 +63,7 @@ def test_two_tables_that_differ_only_in_their_secrets_look_the_same_to_a_player(
                     with suppress(Refusal):
                         do(table, line, **flags)
                 line = script.choice([command(game, script), command(game, script), f"check spy {stat}", "hand spy"])
-                actor = seat if script.random() < 0.6 or line.split()[0] in ("undo", "redo", "amend") else GM
+                actor = seat if script.random() < 0.6 or line.split()[0] in ABOUT_AN_ENTRY else GM
                 if actor == seat or "spy" not in line:
                     try:
                         answer = do(table, line, actor, rng=dice).text

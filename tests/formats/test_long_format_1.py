@@ -118,7 +118,9 @@ def test_an_upgrade_that_is_killed_leaves_format_1_and_the_next_one_is_whole(sto
 
 def test_one_damaged_entry_does_not_stop_the_upgrade(stored):
     with closing(sqlite3.connect(stored.path)) as file, file:
-        file.execute("UPDATE entries SET body = '{' WHERE number = 5 AND tbl = (SELECT id FROM tables LIMIT 1)")
+        file.execute(
+            "UPDATE entries SET body = '{' WHERE number = 5 AND tbl = (SELECT id FROM tables WHERE game = 'abc')"
+        )
     assert_as_it_was(stored.find("Long pool"))
     assert len(stored.find("Long abc").log(limit=30)) == 30
     with pytest.raises(Refusal) as refused:

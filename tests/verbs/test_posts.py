@@ -12,7 +12,7 @@ from onepage import Refusal, verbs
 from onepage.engine.audiences import GM, WATCHER
 from onepage.formats import export_campaign, export_story, import_campaign
 from onepage.present.shapes import shapes
-from tests.evenings import command, do, standing
+from tests.evenings import ABOUT_AN_ENTRY, command, do, standing
 
 
 def test_rolls_are_made_in_place_for_the_speaker_and_offer_their_own_consequences(party):
@@ -228,7 +228,7 @@ def test_whispers_between_two_seats_change_nothing_for_the_third_or_the_televisi
                         after = [verbs.Reveal(entry.id, to=("Kim",)), verbs.Undo(entry.id), verbs.Hide(entry=entry.id)]
                         table.do(plot.choice([*after, verbs.Revise(entry.id, "New @Kim [[2d6]]")]))
                 line = script.choice([command(game, script), "post @Sam and @Pat here"])
-                own = line.split()[0] in ("undo", "redo", "amend", "again", "take", "hide", "revise")
+                own = line.split()[0] in ABOUT_AN_ENTRY
                 actor = pat if own else script.choice((pat, GM, GM, sam))
                 try:
                     answers.append(do(table, line, actor, rng=dice).text)
