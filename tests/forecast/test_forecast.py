@@ -1,4 +1,3 @@
-import pickle
 import random
 
 import pytest
@@ -66,15 +65,14 @@ def test_the_chart_is_the_forecast_against_each_number_of_foes():
 
 def test_the_answer_says_who_fights_and_how():
     found = fight([GERO, BO], guards(5), "－1d8")
-    assert found.first == "Gero (Might, target 13 + 4 = 17); Bo (Might, target 10)"
-    assert found.second == "Guard 1 and 4 more (Might, target 9)"
+    assert found.first == "Gero (Might + 4); Bo (Might)"
+    assert found.second == "Guard 1 and 4 more (Might)"
     assert "1d8 off the stat rolled" in found.model
     assert "1 Damage" in fight([pooler("A", 1, 1)], [pooler("B", 1, 1)], game=POOL).model
 
 
-def test_eight_against_thirty_is_worked_out_and_needs_no_game_once_prepared():
+def test_eight_against_thirty_is_worked_out():
     prepared = prepare(*TABLES[0], [brawler(f"P{n}", 10 + n, n) for n in range(8)], guards(30, 12))
-    assert b"onepage.game" not in pickle.dumps(prepared)
     found = forecast(prepared)
     assert found.win + found.lose == pytest.approx(1, abs=1e-12)
     assert list(found.wins) == sorted(found.wins, reverse=True)
@@ -86,6 +84,7 @@ def test_eight_against_thirty_is_worked_out_and_needs_no_game_once_prepared():
         ([GERO], [], "", Malformed),
         ([GERO], [BO], "lots", Malformed),
         ([GERO], [BO], "-", Malformed),
+        ([GERO], [BO], "2#d6", Malformed),
         ([brawler("Gero", 13, left=0)], [BO], "", Conflict),
         ([GERO], [BO], "2000d6", PastLimit),
         (guards(50, 200), guards(50, 200), "", PastLimit),

@@ -2,14 +2,14 @@
 
 from onepage.text.refusals import PastLimit
 
-ASKING = 600_000
+LONGEST_SECONDS = 2.0
+SIZING_SECONDS = 0.6
 """For asking the game about each fighter, which is how a fight's size is learnt."""
-SOLVING = 2_000_000
 
 
 class Budget:
-    def __init__(self, most: float) -> None:
-        self._most = most
+    def __init__(self, seconds: float) -> None:
+        self._most = seconds * 1e6
         self.spent = 0.0
 
     def spend(self, cost: float) -> None:

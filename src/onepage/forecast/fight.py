@@ -3,22 +3,27 @@
 from collections.abc import Sequence
 from itertools import groupby
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from onepage.forecast import contests, flow, wounds
-from onepage.forecast.budget import ASKING, SOLVING, Budget
+from onepage.forecast.budget import LONGEST_SECONDS, SIZING_SECONDS, Budget
 from onepage.forecast.contests import Strength
 from onepage.forecast.flow import Track
 from onepage.forecast.wounds import Fighter
 from onepage.game.character import Options
+from onepage.game.check import term
 from onepage.game.game import Game
+from onepage.game.odds import percent
 from onepage.text.english import listed
 from onepage.text.refusals import Conflict, Malformed
 
+_ENDS = "{win} to win and {lose} to lose, in about {exchanges:,.1f} exchanges."
+_MAY_NOT_END = "{win} to win, {lose} to lose, and {never} to reach a pair who cannot hurt each other."
 _MODEL = (
-    "The first standing fighter of each side meet in contests, and each loss costs {harm}. "
+    "The first standing fighters of the two sides meet in contests, and each loss costs {harm}. "
     "The winner keeps their wounds, and nobody flees, heals or tires."
 )
 
@@ -41,6 +46,15 @@ class Forecast(Struct, frozen=True, kw_only=True):
     """Each side in words."""
     model: str
 
+    @property
+    def text(self) -> str:
+        """The answer in a sentence or two."""
+        slots = {"win": percent(self.win), "lose": percent(self.lose), "never": percent(self.never)}
+        return (_MAY_NOT_END if self.exchanges is None else _ENDS).format(exchanges=self.exchanges, **slots)
+
+    def as_json(self) -> dict[str, Any]:
+        return {"text": self.text, **asdict(self), "wins": list(self.wins)}
+
 
 class Side(NamedTuple):
     names: list[str]
@@ -50,7 +64,7 @@ class Side(NamedTuple):
 
 
 class Fight(NamedTuple):
-    """A fight as plain numbers, which another process can work out without the game."""
+    """A fight as plain numbers, which need the game no more."""
 
     first: Side
     second: Side
@@ -60,13 +74,20 @@ class Fight(NamedTuple):
     """Roughly how long `forecast` will take."""
 
 
-def prepare(game: Game, options: Options, first: Sequence[Fighter], second: Sequence[Fighter], harm: str = "") -> Fight:
-    """Size a fight, and refuse one that is too large. `harm` replaces the amount that the game gives."""
+def prepare(
+    game: Game,
+    options: Options,
+    first: Sequence[Fighter],
+    second: Sequence[Fighter],
+    harm: str = "",
+    seconds: float = LONGEST_SECONDS,
+) -> Fight:
+    """Size a fight, and refuse one that would take more than about `seconds`. `harm` replaces the game's amount."""
     if not first or not second:
         raise Malformed("A fight needs a fighter on each side, with vs between the sides.")
     if all(game.is_down(fighter.character) for fighter in first):
         raise Conflict("Nobody on the first side is standing, so there is no fight to forecast.")
-    budget = Budget(ASKING)
+    budget = Budget(min(seconds, SIZING_SECONDS))
     likenesses = [[wounds.likeness(fighter) for fighter in side] for side in (first, second)]
     distinct = dict(zip([*likenesses[0], *likenesses[1]], [*first, *second], strict=True))
     harms, moves, falls = {}, {}, {}
@@ -86,7 +107,7 @@ def prepare(game: Game, options: Options, first: Sequence[Fighter], second: Sequ
         Side([fighter.character.name for fighter in side], [rolls[key] for key in keys], [tracks[key] for key in keys])
         for side, keys in zip((first, second), likenesses, strict=True)
     )
-    flow.cost(ours.tracks, theirs.tracks, list(places), solving := Budget(SOLVING))
+    flow.cost(ours.tracks, theirs.tracks, list(places), solving := Budget(seconds))
     costs = dict.fromkeys(listed((harm.words for harm in suffered), "and") for suffered in harms.values())
     return Fight(ours, theirs, list(places), listed(costs, most=3), solving.spent / 1e6)
 
@@ -117,11 +138,11 @@ def forecast(fight: Fight, foes: int | None = None) -> Forecast:
 
 def _roll(game: Game, options: Options, fighter: Fighter) -> str:
     check = game.check(fighter.character, fighter.attempt, options)
-    return f"{check.what}, {check.needs}" if fighter.character.name else check.needs
+    return check.what + term(fighter.attempt.modifier) if fighter.character.name else check.needs
 
 
 def _in_words(side: Side) -> str:
-    """'Gero (Athletics, target 13); Guard 1 and 4 more (Might, target 9)'."""
+    """'Gero (Athletics + 2); Guard 1 and 4 more (Might)'."""
     parts = []
     for roll, run in groupby(zip(side.names, side.rolls, strict=True), key=itemgetter(1)):
         names = [name for name, _ in run]

@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeAlias
 from msgspec.structs import replace
 
 from onepage.dice.odds import odds, seconds
+from onepage.dice.parser import parse
 from onepage.forecast.budget import Budget
 from onepage.game.character import Character
 from onepage.game.check import Attempt
@@ -22,7 +23,7 @@ Meters: TypeAlias = frozenset[tuple[str, int]]
 Moves: TypeAlias = list[tuple[int, float]]
 """The later states that a lost contest can lead to, with their chances. One past the last state is down."""
 
-_LONGEST_HARM_SECONDS = 0.1
+_LONGEST_HARM_SECONDS = 0.02
 
 
 class Fighter(NamedTuple):
@@ -63,7 +64,7 @@ def harms(game: Game, fighter: Fighter, instead: str) -> list[Harm]:
 def _sizes(typed: str) -> tuple[str, tuple[tuple[int, float], ...]]:
     """An amount without its sign, and the chance of each size. As in play, a roll below 0 does nothing."""
     text = clean.plain_signs(clean.harmless(typed)).strip().lstrip("+-")
-    if not text:
+    if not text or parse(text).times > 1:
         raise Malformed("Harm is a number or dice, such as 2 or 1d6.")
     if seconds(text) > _LONGEST_HARM_SECONDS:
         raise PastLimit("That harm has too many dice for a forecast, which has a limit of a few seconds.")
