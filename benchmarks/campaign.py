@@ -19,7 +19,7 @@ from urllib.parse import urlsplit
 
 from websockets.sync.client import connect
 
-from onepage.engine import actions
+from onepage import verbs
 from onepage.game.check import Attempt
 from onepage.table import Home
 from onepage.text import limits
@@ -30,7 +30,7 @@ D20 = "d20==1.1.2"
 NEW, MIDDLING, LONG = 100, 10_000, 100_000
 """A new table has enough entries to fill its first page."""
 PARTY = ("Gero", "Ada", "Bo", "Cy")
-CHECK = actions.Check(Attempt("Gero", traits=("Hunting",)))
+CHECK = verbs.Check(Attempt("Gero", traits=("Hunting",)))
 MEGABYTE = 2**20
 
 
@@ -41,21 +41,21 @@ def play(folder, entries):
         home.use(table := home.new("Campaign", "abc"))
         stats = (("athletics", "13"), ("brains", "10"), ("character", "7"), ("athletics.Hunting", "4"))
         for name in PARTY:
-            table.do(actions.Create(name, stats), rng=rng)
-        table.do(actions.Create("Machine", (("bridge", "25"),), "npc", hidden=True))
+            table.do(verbs.Create(name, stats), rng=rng)
+        table.do(verbs.Create("Machine", (("bridge", "25"),), "npc", hidden=True))
         while table.head() < entries:
             attempt = Attempt(who := rng.choice(PARTY), (rng.choice(stats[:3])[0],), modifier=rng.randint(-5, 5))
             action = rng.choice(
                 [
-                    *[actions.Check(attempt)] * 4,
-                    *[actions.Check(attempt, Attempt("Machine", ("bridge",)))] * 2,
-                    actions.Adjust(who, "brains", rng.choice("+-") + "2d6"),
-                    actions.Roll("3d6"),
-                    actions.Note("The bridge is out, and the Machine is getting closer.", secret=rng.random() < 0.3),
-                    actions.Undo(),
+                    *[verbs.Check(attempt)] * 4,
+                    *[verbs.Check(attempt, Attempt("Machine", ("bridge",)))] * 2,
+                    verbs.Adjust(who, "brains", rng.choice("+-") + "2d6"),
+                    verbs.Roll("3d6"),
+                    verbs.Note("The bridge is out, and the Machine is getting closer.", secret=rng.random() < 0.3),
+                    verbs.Undo(),
                 ]
             )
-            table.do(actions.Note("It begins.") if table.head() < 50 else action, rng=rng)
+            table.do(verbs.Note("It begins.") if table.head() < 50 else action, rng=rng)
     return table
 
 
@@ -129,7 +129,7 @@ def long_against_new(homes, tables):
     with page_load(homes[0]) as long, page_load(homes[1]) as new:
         report(f"the GM's page, {LONG:,} entries against new", 1.2, *race(61, long, new))
     checks = [lambda table=table: table.do(CHECK) for table in tables]
-    undos = [lambda table=table: table.do(actions.Undo()) for table in tables]
+    undos = [lambda table=table: table.do(verbs.Undo()) for table in tables]
     report(f"a check, {LONG:,} entries against new", 1.2, *race(201, *checks))
     report(f"an undo, {LONG:,} entries against new", 1.2, *race(201, *undos, between=lambda: [go() for go in checks]))
 

@@ -7,6 +7,7 @@ python benchmarks/server.py --capacity    the most tables under a p95 of 100 ms
 import argparse
 import asyncio
 import json
+import os
 import random
 import resource
 import subprocess
@@ -20,7 +21,7 @@ from urllib.parse import urlencode, urlsplit
 
 from websockets.asyncio.client import connect
 
-from onepage.engine import actions
+from onepage import verbs
 from onepage.table import Home
 
 PERIOD = 5
@@ -35,7 +36,7 @@ def seat_tables(folder, count):
             table = home.new(f"Table {number}", ("abc", "pool")[number % 2])
             values = ((("athletics", "13"), ("athletics.Hunting", "4")), (("agility", "3"),))[number % 2]
             seats = [table.add_player(f"Player {place}") for place in range(PLAYERS)]
-            sheets = [table.do(actions.Create(seat.name, values), seat).sheets[0].id for seat in seats]
+            sheets = [table.do(verbs.Create(seat.name, values), seat).sheets[0].id for seat in seats]
             table.token("join")
             tables.append(([table.token(holder) for holder in ("gm", *(seat.id for seat in seats))], sheets))
     home.close()
@@ -45,7 +46,7 @@ def seat_tables(folder, count):
 @contextmanager
 def running(*arguments, folder):
     """A server's process and its port."""
-    environment = {"ONEPAGE_HOME": str(folder)}
+    environment = os.environ | {"ONEPAGE_HOME": str(folder)}
     with subprocess.Popen([sys.executable, *arguments], stdout=subprocess.PIPE, env=environment) as process:
         try:
             yield process, urlsplit(json.loads(process.stdout.readline())["host_url"]).port
@@ -62,6 +63,15 @@ def peak_megabytes(process):
     return int(status.partition("VmHWM:")[2].split()[0]) / 1024
 
 
+async def screens_of(port, tokens):
+    """A socket for each link, past its first push."""
+    options = {"proxy": None, "ping_interval": None, "compression": None, "open_timeout": 120, "max_size": None}
+    screens = [await connect(f"ws://127.0.0.1:{port}/t/{token}/live", **options) for token in tokens]
+    for screen in screens:
+        await screen.recv()
+    return screens
+
+
 class Players:
     """One table's six sockets. Four actions in five are checks, and the fifth changes a sheet."""
 
@@ -70,10 +80,7 @@ class Players:
         self.random = random.Random(number)
 
     async def connect(self):
-        options = {"proxy": None, "ping_interval": None, "compression": None, "open_timeout": 120}
-        self.screens = [await connect(f"ws://127.0.0.1:{self.port}/t/{each}/live", **options) for each in self.tokens]
-        for screen in self.screens:
-            await screen.recv()
+        self.screens = await screens_of(self.port, self.tokens)
 
     def action(self):
         player = self.random.randrange(PLAYERS)

@@ -7,10 +7,11 @@ from contextlib import ExitStack
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from onepage.engine import actions
+from onepage import verbs
 from onepage.present import histogram
 from onepage.table.linking import redeem
 from onepage.web import panels
+from onepage.web import verbs as web_verbs
 from onepage.web.panels import PANELS
 from onepage.web.seating import SEATING_ACTIONS
 from onepage.web.server import guard, live
@@ -84,7 +85,7 @@ def test_every_answer_has_the_policy_and_sends_no_referrer(evening, served):
         headers = served.http.get(link).headers
         assert headers["content-security-policy"].startswith("default-src 'none'; script-src 'self'; style-src 'self'")
         assert headers["referrer-policy"] == "no-referrer"
-    assert served.http.get(evening.gm).headers["cache-control"] == "no-store"
+    assert served.http.get(evening.gm).headers["cache-control"] == "no-store, no-transform"
 
 
 def test_a_large_body_is_refused_whether_or_not_it_says_its_length(evening, served):
@@ -116,7 +117,7 @@ def test_a_full_table_says_so(evening, served, monkeypatch):
 
 def test_a_join_that_is_sent_twice_takes_one_seat(evening, served):
     first, second = (served.do(evening.join, "join", request="r", **{"box.name": "Cy"}).json() for _ in range(2))
-    assert first == second
+    assert first["go"] == second["go"]
     assert [seat.name for seat in evening.table.players()] == ["Ann", "Bo", "Cy"]
 
 
@@ -189,7 +190,7 @@ def test_a_player_can_print_and_take_the_story(evening, served, address, start):
 
 
 def test_the_gms_story_can_leave_out_secrets(evening, served):
-    evening.table.do(actions.Note("Treachery", secret=True))
+    evening.table.do(verbs.Note("Treachery", secret=True))
     assert "Treachery" in served.http.get(f"{evening.gm}/file/story").text
     assert "Treachery" not in served.http.get(f"{evening.gm}/file/story?public=1").text
 
@@ -197,6 +198,38 @@ def test_the_gms_story_can_leave_out_secrets(evening, served):
 def test_the_gms_code_links_a_chat_to_this_table(evening, served, home):
     code = served.panel(evening.gm, "discord").text.partition("/table link ")[2][:11]
     assert redeem(home, code).id == evening.table.id
+
+
+def test_a_flood_of_actions_from_one_link_lets_another_table_go_next(evening, served, home, monkeypatch):
+    other, order, release, act = served.link(home.new("Other", "pool")), [], threading.Event(), web_verbs.act
+    arrivals, count = [], guard.RateLimit.count
+
+    def slow(name, visitor, form):
+        order.append(form["text"])
+        release.wait(20)
+        return act(name, visitor, form)
+
+    def send(link, text):
+        sender = threading.Thread(target=served.do, args=[link, "note"], kwargs={"text": text})
+        sender.start()
+        return sender
+
+    monkeypatch.setattr(web_verbs, "act", slow)
+    monkeypatch.setattr(guard.RateLimit, "count", lambda *given: arrivals.append(count(*given)))
+    senders = [send(evening.ann, "Flood") for _ in range(12)]
+    wait_until(lambda: len(arrivals) == 12)
+    senders.append(send(other, "Neighbour"))
+    wait_until(lambda: len(arrivals) == 13)
+    release.set()
+    for sender in senders:
+        sender.join()
+    assert (order.index("Neighbour"), evening.texts().count("Flood")) == (1, 12)
+
+
+def test_a_slash_after_a_link_leads_to_it_whatever_the_scheme(evening, served):
+    answer = served.http.get(f"{evening.ann}/?a=1")
+    assert (answer.status_code, answer.headers["location"]) == (307, f"{evening.ann.removeprefix(served.url)}?a=1")
+    assert served.http.get(f"{evening.ann}/file/story/").status_code == 404
 
 
 def test_a_burst_from_one_link_leaves_threads_for_the_others(evening, served, monkeypatch):

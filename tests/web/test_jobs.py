@@ -1,11 +1,11 @@
-from onepage.engine import actions
-from onepage.text.refusals import Refusal, StorageError
+from onepage import verbs
+from onepage.text.refusals import Malformed, StorageError
 from onepage.web.server.jobs import run_together
 
 
 def noting(table, text, then=None):
     def job():
-        done = table.do(actions.Note(text))
+        done = table.do(verbs.Note(text))
         if then:
             raise then
         return done
@@ -17,7 +17,7 @@ def test_a_refusal_or_a_fault_takes_no_other_action_with_it(home):
     table = home.new("Friday", "abc")
     jobs = [noting(table, "One"), noting(table, ""), noting(table, "Half", KeyError()), noting(table, "Two")]
     outcomes = run_together(home, jobs)
-    assert [type(each) for each in outcomes[1:3]] == [Refusal, KeyError]
+    assert [type(each) for each in outcomes[1:3]] == [Malformed, KeyError]
     assert [entry.id for entry in table.log()] == [outcomes[0].entry.id, outcomes[3].entry.id]
 
 

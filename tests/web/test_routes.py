@@ -6,7 +6,7 @@ import threading
 import pytest
 from starlette.responses import Response
 
-from onepage.engine import actions
+from onepage import verbs
 from onepage.system.apart import abandoned
 from onepage.web import pages, routes
 from onepage.web.visitor import Reply
@@ -34,7 +34,7 @@ def test_a_module_adds_a_page_and_a_file_that_may_be_cached(evening, served, dec
 
 def test_an_upload_has_its_own_limit_and_guard_and_its_reply_updates_the_screens(evening, served, declare):
     def weigh(visitor, form, data):
-        return Reply.of(visitor.table.do(actions.Note(f"{form['name']} weighs {len(data)}")))
+        return Reply.of(visitor.table.do(verbs.Note(f"{form['name']} weighs {len(data)}")))
 
     declare(routes.upload("weigh", weigh, allow=lambda visitor: visitor.table_as_gm, most=2**21))
     with served.socket(evening.ann) as screen:

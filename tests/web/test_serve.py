@@ -55,13 +55,17 @@ def test_the_links_open_rendered_pages_survive_a_restart_and_are_never_logged(ab
     with serving("--port", str(httpx.URL(links["gm_url"]).port)) as again:
         assert again == links
         assert get(links["gm_url"]).status_code == 200
+        assert "is running" in abc.refusal(f"restore {abc('backup')['path']}")
+    assert list(home.path.parent.glob("backups/daily-*.db"))
 
 
 @pytest.fixture
 def started(monkeypatch):
     """The address that `serve` listens on and the pages that it opens, without its going on to serve."""
     seen = SimpleNamespace(address=None, opened=[])
-    monkeypatch.setattr(listening, "run", lambda site, listener: setattr(seen, "address", listener.getsockname()[0]))
+    monkeypatch.setattr(
+        listening, "run", lambda _, listener, *more: setattr(seen, "address", listener.getsockname()[0])
+    )
     monkeypatch.setattr("webbrowser.open", seen.opened.append)
     return seen
 
@@ -77,15 +81,27 @@ def test_it_opens_the_gms_page(abc, started):
     assert started.opened[0].startswith(links["gm_url"])
 
 
-def test_share_prints_the_address_on_the_home_network(abc, started, monkeypatch):
+@pytest.mark.parametrize(
+    ("name", "address"),
+    [
+        ("docker0", "172.17.0.1"),
+        ("bridge100", "192.168.64.1"),
+        ("VirtualBox Host-Only Ethernet Adapter", "192.168.56.1"),
+        ("Hyper-V Virtual Ethernet Adapter", "192.168.176.33"),
+        ("TAP-Windows Adapter V9", "192.168.255.6"),
+        ("ztks5abcde", "192.168.192.4"),
+        ("Ethernet 3", "192.168.137.1"),
+    ],
+)
+def test_share_prints_the_address_on_the_home_network(abc, started, monkeypatch, name, address):
     def adapter(name, address):
         return SimpleNamespace(nice_name=name, ips=[SimpleNamespace(is_IPv4=True, ip=address)])
 
-    adapters = [adapter("lo", "127.0.0.1"), adapter("docker0", "172.17.0.1"), adapter("wlan0", "192.168.1.7")]
+    adapters = [adapter("lo", "127.0.0.1"), adapter(name, address), adapter("wlan0", "10.0.0.7")]
     shared, listen = [], listening.listen
     monkeypatch.setattr("ifaddr.get_adapters", lambda: adapters)
     monkeypatch.setattr(listening, "listen", lambda port, share: shared.append(share) or listen(port, share=False))
-    assert abc("serve --port 0 --no-browser --share")["join_url"].startswith("http://192.168.1.7:")
+    assert abc("serve --port 0 --no-browser --share")["join_url"].startswith("http://10.0.0.7:")
     assert shared == [True]
 
 

@@ -16,6 +16,8 @@ from onepage.text.refusals import Refusal, Unavailable
 T = TypeVar("T")
 _LOOK_SECONDS = 0.05
 _NICENESS = 10
+_AT_ONCE = 4
+_places = threading.Semaphore(_AT_ONCE)
 
 abandoned: ContextVar[threading.Event | None] = ContextVar("abandoned", default=None)
 """A front end sets this event when whoever asked for the present work has gone."""
@@ -28,13 +30,24 @@ def stop_if_abandoned() -> None:
 
 def apart(function: Callable[..., T], *arguments: object, seconds: float = 30) -> T:
     """What a module's function returns, or its refusal. The arguments and the result must be ones that pickle takes."""
-    stop_if_abandoned()
+    while not _places.acquire(timeout=_LOOK_SECONDS):
+        stop_if_abandoned()
+    try:
+        stop_if_abandoned()
+        answer: T | Refusal = pickle.loads(_ask_child(pickle.dumps((function, arguments)), seconds))
+    finally:
+        _places.release()
+    if isinstance(answer, Refusal):
+        raise answer
+    return answer
+
+
+def _ask_child(question: bytes, seconds: float) -> bytes:
     deadline = time.monotonic() + seconds
     # -P keeps the folder that onepage was started in off the child's import path.
     command = [sys.executable, "-P", "-m", __name__]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as child:
         answers: list[bytes] = []
-        question = pickle.dumps((function, arguments))
         talking = threading.Thread(target=lambda: answers.append(child.communicate(question)[0]), daemon=True)
         talking.start()
         try:
@@ -50,10 +63,7 @@ def apart(function: Callable[..., T], *arguments: object, seconds: float = 30) -
             talking.join()
     if child.returncode or not answers:
         raise Unavailable("The host could not finish that, and may be short of memory. Try something smaller.")
-    answer: T | Refusal = pickle.loads(answers[0])
-    if isinstance(answer, Refusal):
-        raise answer
-    return answer
+    return answers[0]
 
 
 def _answer() -> None:

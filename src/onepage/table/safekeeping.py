@@ -38,6 +38,12 @@ def listed(home: Home) -> list[Path]:
     return sorted(folder_of(home).glob("*.db"), key=lambda path: (path.stat().st_mtime_ns, path.stem))
 
 
+def check_writable(home: Home) -> None:
+    """Refuse as a write would, if the file has been cut, moved or upgraded. It writes nothing."""
+    with home.writing():
+        pass
+
+
 def restore(home: Home, backup: Path) -> Path | None:
     """Make a backup the data file, and return where the file that it replaces is kept."""
     if not backup.is_file():

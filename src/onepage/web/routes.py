@@ -33,6 +33,11 @@ class Route(Struct, frozen=True, kw_only=True):
     allow: Callable[[Visitor], object] = lambda visitor: None
     """Refuses a visitor before their file is read."""
 
+    @property
+    def reads(self) -> bool:
+        """Whether it changes nothing, and so is open to a GM who is looking at what a player sees."""
+        return self.method == "GET" or self.path.startswith(("panel/", "file/"))
+
 
 def get(path: str, handle: Handler, *, costly: Costly = False) -> Route:
     """The form is the query."""

@@ -1,7 +1,9 @@
 """What every request passes first: the server's limits, the origin check and the protective headers."""
 
+import ipaddress
 import time
 from collections import OrderedDict
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 from starlette.requests import HTTPConnection, Request
@@ -24,6 +26,8 @@ _HEADERS = [
     (b"referrer-policy", b"no-referrer"),
     (b"x-content-type-options", b"nosniff"),
     (b"x-robots-tag", b"noindex"),
+    # A proxy that compressed a page with secrets would give away, by its size, how well a player had guessed them.
+    (b"cache-control", b"no-store, no-transform"),
 ]
 
 
@@ -39,10 +43,8 @@ def protected(app: ASGIApp) -> ASGIApp:
     async def with_headers(scope: Scope, receive: Receive, send: Send) -> None:
         async def sending(message: Message) -> None:
             if message["type"] == "http.response.start":
-                caching = b"no-cache" if scope["path"].startswith("/static/") else b"no-store"
-                message["headers"] = [*message["headers"], *_HEADERS]
-                if not any(name == b"cache-control" for name, _ in message["headers"]):
-                    message["headers"].append((b"cache-control", caching))
+                own = {name for name, _ in message["headers"]}
+                message["headers"] = [*message["headers"], *(header for header in _HEADERS if header[0] not in own)]
             await send(message)
 
         await app(scope, receive, sending if scope["type"] == "http" else send)
@@ -58,8 +60,28 @@ def check_origin(connection: HTTPConnection, public_url: str) -> None:
         raise Forbidden("That came from another site's page. Behind a proxy, start onepage with --public-url.")
 
 
+def came_by_https(connection: HTTPConnection, public_url: str) -> bool:
+    """As far as can be told behind a proxy: this computer and the wi-fi are reached by number, and without one."""
+    host = connection.url.hostname or ""
+    return public_url.startswith("https:") and host != "localhost" and not host.replace(".", "").isdigit()
+
+
+def address_of(connection: HTTPConnection, public_url: str) -> str:
+    """Where a request is from, for quotas only. A home has a whole /64 of IPv6, which counts as one address."""
+    peer = address = ipaddress.ip_address(connection.client.host if connection.client else "127.0.0.1")
+    if peer.is_private and public_url.startswith("https:"):
+        # The proxy or tunnel adds the last one. Any before it are the sender's own word.
+        with suppress(ValueError):
+            address = ipaddress.ip_address(
+                ",".join(connection.headers.getlist("x-forwarded-for")).split(",")[-1].strip()
+            )
+    if isinstance(address, ipaddress.IPv6Address):
+        return str(address.ipv4_mapped or ipaddress.IPv6Network((int(address), 64), strict=False))
+    return str(address)
+
+
 async def read_body(request: Request, most: int = BODY_BYTES) -> bytes:
-    refusal = TooLarge(f"That is more than {most // 2**20} MB, the most that the server takes here.")
+    refusal = TooLarge("That is more than {size} MB, the most that the server takes here.", size=most // 2**20)
     if int(request.headers.get("content-length", 0)) > most:
         raise refusal
     body = bytearray()
@@ -84,4 +106,4 @@ class RateLimit:
         if len(self._allowances) > _LINKS_REMEMBERED:
             self._allowances.popitem(last=False)
         if left < 1:
-            raise TooMany(f"One link may make {PER_SECOND} requests a second. Wait a moment and try again.")
+            raise TooMany("One link may make {most} requests a second. Wait a moment and try again.", most=PER_SECOND)

@@ -3,7 +3,8 @@
 import ctypes
 import errno
 import ipaddress
-import mimetypes
+import re
+import signal
 import socket
 import sys
 from contextlib import suppress
@@ -12,13 +13,21 @@ from urllib.parse import urlsplit
 import ifaddr
 import uvicorn
 
-from onepage.text.refusals import Refusal
+from onepage.table import safekeeping
+from onepage.text.refusals import Malformed, Unavailable
 from onepage.web.server.app import application
+from onepage.web.server.club import Quotas
+from onepage.web.server.tunnel import Tunnel
 from onepage.web.visitor import Site
 
 LOOPBACK = "127.0.0.1"
 _M_ARENA_MAX = -8
-_VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "vethernet", "utun", "tun", "tailscale", "wg")
+# Linux and macOS give an adapter a short name, and Windows a description.
+_VIRTUAL = re.compile(
+    r"^(docker|podman|cni|lx[cd]|incus|br-|bridge|veth|virbr|vmnet|vnic|vboxnet|feth|u?tun|tap|ppp|ipsec|wg|zt|ham)"
+    r"|virtual|vpn|tunnel|wintun|tailscale|zerotier|nordlynx|anyconnect|bluetooth|loopback",
+    re.IGNORECASE,
+)
 
 
 def listen(port: int, *, share: bool) -> socket.socket:
@@ -26,8 +35,10 @@ def listen(port: int, *, share: bool) -> socket.socket:
         listener = socket.create_server(("0.0.0.0" if share else LOOPBACK, port), backlog=2048)
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
-            raise Refusal(f"Port {port} is in use, perhaps by another onepage. Stop that, or give --port.") from None
-        raise Refusal(f"Port {port} cannot be used: {error.strerror}. Give another with --port.") from None
+            message = "Port {port} is in use, perhaps by another onepage. Stop that, or give --port."
+            raise Unavailable(message, port=port) from None
+        message = "Port {port} cannot be used: {reason}. Give another with --port."
+        raise Unavailable(message, port=port, reason=error.strerror) from None
     # Connections inherit this. Without it, an answer's body waits 40 ms for its head to be acknowledged.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
     return listener
@@ -35,13 +46,19 @@ def listen(port: int, *, share: bool) -> socket.socket:
 
 def local_addresses() -> list[str]:
     """This computer's addresses on its networks, with the likeliest to be the home wi-fi first."""
-    found = [
-        (adapter.nice_name.lower().startswith(_VIRTUAL), not address.is_private, str(address))
+    found = {
+        address: adapter.nice_name
         for adapter in ifaddr.get_adapters()
-        for each in adapter.ips
-        if each.is_IPv4 and not (address := ipaddress.IPv4Address(each.ip)).is_loopback and not address.is_link_local
-    ]
-    return [address for *_, address in sorted(found, key=lambda each: (*each[:2], not each[2].startswith("192.168.")))]
+        for ip in adapter.ips
+        if ip.is_IPv4 and not (address := ipaddress.IPv4Address(ip.ip)).is_loopback and not address.is_link_local
+    }
+
+    def doubts(address: ipaddress.IPv4Address) -> tuple[bool, ...]:
+        # At home the router has the first address. A computer that has it made that network for its virtual machines.
+        is_virtual, is_first = bool(_VIRTUAL.search(found[address])), str(address).endswith(".1")
+        return is_virtual, is_first, not address.is_private, not str(address).startswith("192.168.")
+
+    return [str(address) for address in sorted(found, key=doubts)]
 
 
 def public_url(typed: str) -> str:
@@ -52,17 +69,15 @@ def public_url(typed: str) -> str:
     except ValueError:
         parts, usual = urlsplit(""), False
     if parts.scheme not in ("http", "https") or not parts.hostname or parts.username:
-        raise Refusal("--public-url takes a whole address, such as https://table.example.org.")
+        raise Malformed("--public-url takes a whole address, such as https://table.example.org.")
     if parts.path.strip("/") or parts.query or parts.fragment:
-        raise Refusal("--public-url takes no path: onepage needs a host name of its own.")
+        raise Malformed("--public-url takes no path: onepage needs a host name of its own.")
     return f"{parts.scheme}://{(parts.netloc.rpartition(':')[0] if usual else parts.netloc).lower()}"
 
 
-def server(site: Site) -> uvicorn.Server:
-    # Windows' registry often has another type for scripts, and browsers then refuse to run them as modules.
-    mimetypes.add_type("text/javascript", ".js")
+def server(site: Site, tunnel: Tunnel | None = None, quotas: Quotas | None = None) -> uvicorn.Server:
     config = uvicorn.Config(
-        application(site),
+        application(site, tunnel, quotas),
         ws="websockets-sansio",
         # Every path holds a token, and uvicorn logs paths at the level of information.
         access_log=False,
@@ -77,7 +92,7 @@ def server(site: Site) -> uvicorn.Server:
     return uvicorn.Server(config)
 
 
-def run(site: Site, listener: socket.socket) -> None:
+def run(site: Site, listener: socket.socket, tunnel: Tunnel | None = None, quotas: Quotas | None = None) -> None:
     """Serve until interrupted."""
     # Each query lets go of the interpreter, and beside a long export would wait 5 ms to get it back.
     sys.setswitchinterval(0.0005)
@@ -92,5 +107,7 @@ def run(site: Site, listener: socket.socket) -> None:
         hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
         with suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_NOFILE, (10_240 if hard == resource.RLIM_INFINITY else hard, hard))
-    with suppress(KeyboardInterrupt):
-        server(site).run([listener])
+    # A service is stopped this way, and should end as tidily as with Ctrl+C.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt), safekeeping.unattended(site.home):
+        server(site, tunnel, quotas).run([listener])

@@ -3,16 +3,18 @@
 import asyncio
 import logging
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
+from msgspec.structs import replace
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from onepage.table import WATCH, Home, Table
+from onepage.table import Home, Table
 from onepage.text.refusals import StorageError
 from onepage.web.feed import Drawings, Feed
 from onepage.web.server import guard
 from onepage.web.server.jobs import Job, Outcome, run_together
-from onepage.web.visitor import Reply, Visitor
+from onepage.web.visitor import Reply, Site, Visitor
 
 ENDED, CROWDED, BEHIND = 4401, 4429, 4408
 """Why a socket was closed: its link no longer works, there are too many, or it stopped reading."""
@@ -27,6 +29,8 @@ class Screen:
     def __init__(self, visitor: Visitor) -> None:
         self.visitor, self.feed = visitor, Feed(visitor)
         self.closed: asyncio.Future[int] = asyncio.get_running_loop().create_future()
+        self.begun = asyncio.Event()
+        """It has had its first push, or needs none any more."""
         self._outbox: asyncio.Queue[str] = asyncio.Queue(_BACKLOG)
 
     def post(self, message: str) -> None:
@@ -36,6 +40,7 @@ class Screen:
             self.close(BEHIND)
 
     def close(self, code: int) -> None:
+        self.begun.set()
         if not self.closed.done():
             self.closed.set_result(code)
 
@@ -75,6 +80,8 @@ class Room:
 
     def _work_out(self, screens: list[Screen]) -> Pushes:
         with self._home.reading():
+            if self._home.get(self._table.id) is None:
+                return dict.fromkeys(screens, ENDED)
             head, seated = self._table.head(), {seat.id for seat in self._table.players()}
             admitted = [each for each in screens if self._admits(each.visitor, seated)]
             after, self._head = head if self._head is None else self._head, head
@@ -85,7 +92,7 @@ class Room:
     def _admits(self, visitor: Visitor, seated: set[str]) -> bool:
         if visitor.seat.role == "player" and visitor.seat.id not in seated:
             return False
-        return self._table.token(WATCH if visitor.seat.role == "watcher" else visitor.seat.id) == visitor.token
+        return self._table.token(visitor.holder) == visitor.key
 
 
 class Hub:
@@ -99,6 +106,7 @@ class Hub:
         self._waiting: dict[asyncio.Future[Outcome], Job] = {}
         self._due: set[str] = set()
         self._rounds: asyncio.Task[None] | None = None
+        self._thread = ThreadPoolExecutor(1)
 
     async def carry_out(self, job: Job) -> Reply:
         answer: asyncio.Future[Outcome] = asyncio.get_running_loop().create_future()
@@ -112,15 +120,26 @@ class Hub:
         self._due.add(table)
         self._start()
 
+    def move_to(self, site: Site) -> None:
+        """The server has another address, which the GMs' screens show in their links."""
+        for id, room in self._rooms.items():
+            for screen in room.screens:
+                if screen.visitor.seat.is_gm:
+                    screen.visitor = replace(screen.visitor, site=site)
+                    screen.feed = Feed(screen.visitor)
+                    self.wake(id)
+
     def _start(self) -> None:
         if self._rounds is None or self._rounds.done():
             self._rounds = asyncio.create_task(self._work())
 
     async def _work(self) -> None:
+        loop = asyncio.get_running_loop()
         while self._waiting or self._due:
             waiting, due, self._waiting, self._due = self._waiting, self._due, {}, set()
-            outcomes, pushes = await asyncio.to_thread(self._round, list(waiting.values()), due)
+            outcomes, pushes = await loop.run_in_executor(self._thread, self._round, list(waiting.values()), due)
             for screen, push in pushes.items():
+                screen.begun.set()
                 if isinstance(push, int):
                     screen.close(push)
                 elif push:
@@ -135,27 +154,31 @@ class Hub:
         rooms = filter(None, map(self._rooms.get, due))
         return outcomes, {screen: push for room in rooms for screen, push in room.pushes().items()}
 
-    async def serve(self, socket: WebSocket, visitor: Visitor) -> None:
-        """Keep an accepted socket up to date until either end closes it."""
-        table, token = visitor.table, visitor.token
+    async def serve(self, socket: WebSocket, visitor: Visitor, turn: asyncio.Lock) -> None:
+        """Keep an accepted socket up to date until either end closes it. Its first, large push waits its turn."""
+        table, token = visitor.table, visitor.key
         if self._sockets[token] >= guard.SOCKETS_PER_LINK:
             return await socket.close(CROWDED, f"One link may be open {guard.SOCKETS_PER_LINK} times. Close a tab.")
         if self._open >= guard.SOCKETS:
             return await socket.close(CROWDED, f"This server holds {guard.SOCKETS:,} screens, and is full.")
-        screen, room = Screen(visitor), self._rooms.setdefault(table.id, Room(self._home, table))
+        screen = Screen(visitor)
         self._count(token, 1)
-        room.screens.add(screen)
-        self.wake(table.id)
         tasks = [asyncio.create_task(screen.write(socket)), asyncio.create_task(screen.read(socket))]
         try:
+            async with turn:
+                if not screen.closed.done():
+                    self._rooms.setdefault(table.id, Room(self._home, table)).screens.add(screen)
+                    self.wake(table.id)
+                    await screen.begun.wait()
             code = await screen.closed
         finally:
             for task in tasks:
                 task.cancel()
             self._count(token, -1)
-            room.screens.discard(screen)
-            if not room.screens:
-                del self._rooms[table.id]
+            if room := self._rooms.get(table.id):
+                room.screens.discard(screen)
+                if not room.screens:
+                    del self._rooms[table.id]
         with suppress(WebSocketDisconnect, RuntimeError, TimeoutError):
             await asyncio.wait_for(socket.close(code), 1)
         return None

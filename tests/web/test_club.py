@@ -1,0 +1,115 @@
+"""`serve --open`: anyone starts a table, within quotas. Forwarded addresses are only text in a header."""
+
+import time
+
+import pytest
+from msgspec.structs import replace
+from playwright.sync_api import expect
+
+from onepage.table import usage
+from onepage.web.server import club, listening
+from onepage.web.server.app import feature_routes
+from onepage.web.server.club import Quotas
+
+
+@pytest.fixture
+def open_with(served, monkeypatch):
+    server = listening.server
+
+    def restart(*quotas, url=None):
+        monkeypatch.setattr(
+            listening, "server", lambda site: server(replace(site, url=url or site.url), None, Quotas.read(quotas))
+        )
+        served.stop()
+        served.start()
+
+    return restart
+
+
+def start(served, forwarded="", **fields):
+    headers = {"x-forwarded-for": forwarded}
+    return served.http.post(
+        f"{served.url}/do/new", data={"name": "Ours", "game": "abc"} | fields, headers=headers
+    ).json()
+
+
+def test_a_server_that_is_not_open_starts_nothing_for_a_stranger(served, home):
+    assert (start(served)["code"], home.tables()) == ("unknown", [])
+
+
+def test_a_stranger_starts_a_table_at_a_phone_and_sees_no_other(browser, evening, served, open_with, person, home):
+    open_with()
+    stranger = person(f"{served.url}/")
+    assert ("Alien Invasion" in stranger.page.content(), stranger.violations()) == (False, [])
+    stranger.fill("Name of the table", "Thursday")
+    stranger.tap("Start the table")
+    stranger.arrive()
+    assert stranger.page.url == served.link(home.find("Thursday"))
+    expect(stranger.page.locator("[data-tables]:visible")).to_have_count(0)
+    assert home.current().name == "Alien Invasion"
+
+
+def test_a_strangers_link_has_none_of_the_hosts_powers(evening, served, open_with, home, tmp_path):
+    open_with()
+    (file := tmp_path / "private.toml").write_text('title = "Private words"')
+    for game in (str(file), "../private.toml", ""):
+        assert start(served, game=game)["code"] == "unknown"
+    link, files = served.url + start(served)["go"], sorted(home.path.parent.rglob("*"))
+    fields = dict.fromkeys(("game", "source", "file", "filename", "path", "adventure", "picture"), str(file))
+    fields |= {"name": "Mine", "table": evening.table.id}
+    paths = ["do/new", "do/demo", "import/campaign", "online"]
+    assert {served.http.post(f"{link}/{path}", data=fields).status_code for path in paths} == {403}
+    for route in feature_routes():
+        answer = served.http.request(route.method, f"{link}/{route.path}", data=fields, params=fields)
+        assert answer.status_code < 500, route.path
+        assert not any(secret in answer.text for secret in ("Private words", "Alien Invasion")), route.path
+    assert [table.name for table in home.tables()][:1] == ["Alien Invasion"]
+    assert (len(home.tables(archived=True)) <= 2, sorted(home.path.parent.rglob("*"))) == (True, files)
+
+
+def test_a_request_that_comes_again_starts_one_table_and_is_nobody_elses(served, open_with, home):
+    open_with("daily=1", url="https://club.example")
+    assert start(served, "192.0.2.1", request="r") == start(served, "192.0.2.1", request="r")
+    assert start(served, "192.0.2.2", request="r") != start(served, "192.0.2.1", request="r")
+    assert len(home.tables()) == 2
+
+
+def test_an_address_starts_only_so_many_a_day(served, open_with, monkeypatch):
+    open_with("daily=1", url="https://club.example")
+    senders = ["192.0.2.1", "192.0.2.9, 192.0.2.1", "::ffff:192.0.2.1", "2001:db8::1", "2001:db8::2", "2001:db8:1::1"]
+    assert [start(served, sender).get("code") for sender in senders] == [None, "limit", "limit", None, "limit", None]
+    monkeypatch.setattr(club, "time", type("Tomorrow", (), {"time": lambda: time.time() + 24 * 3600 + 1}))
+    assert "go" in start(served, "192.0.2.1")
+
+
+def test_with_no_proxy_a_forwarded_address_counts_for_nothing(served, open_with):
+    open_with("daily=1")
+    assert [start(served, f"192.0.2.{last}").get("code") for last in (1, 2)] == [None, "limit"]
+
+
+def test_a_full_server_has_a_place_again_when_the_host_deletes_a_table(evening, served, open_with, home):
+    open_with("tables=1")
+    link = served.url + start(served)["go"]
+    open_with("tables=1")
+    assert start(served)["code"] == "limit"
+    home._registry.delete(home.find("Ours").id)
+    assert ("go" in start(served), "deleted" in served.http.get(link).text) == (True, True)
+
+
+def test_a_table_that_has_used_its_room_can_be_read_and_taken_away_but_not_grown(evening, served, open_with, home):
+    open_with("table-mb=1")
+    link, small = (served.url + start(served, name=name)["go"] for name in ("Wordy", "Small"))
+    codes = [served.do(link, "note", text="word " * 1_999).json().get("code") for _ in range(110)]
+    assert (codes[0], codes[-1]) == (None, "limit")
+    assert 2**20 <= usage.bytes_of(home, home.find("Wordy")) < 2**20 + 50_000
+    assert served.do(served.link(home.find("Wordy"), "join"), "join", **{"box.name": "Cy"}).json()["code"] == "limit"
+    assert served.http.get(link).status_code == served.http.get(f"{link}/file/campaign").status_code == 200
+    assert served.do(link, "renew", holder="join").status_code == served.do(small, "note", text="Hi").status_code == 200
+    open_with("total-mb=1")
+    assert start(served)["code"] == served.do(small, "note", text="Hi").json()["code"] == "limit"
+    assert served.do(evening.gm, "note", text="The host's own").status_code == 200
+
+
+@pytest.mark.parametrize("options", ["--quota tables=5", "--open --quota chairs=5", "--open --quota tables=many"])
+def test_a_quota_that_cannot_be_read_is_refused(cli, options):
+    assert "quota" in cli.refusal(f"serve --port 0 --no-browser {options}")

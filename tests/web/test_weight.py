@@ -1,0 +1,45 @@
+"""What a visit downloads, and what is never compressed."""
+
+from onepage.web import assets
+
+FIRST_VISIT_BYTES = 30_000
+_FETCHED = "performance.getEntries().filter((e) => e.transferSize).map((e) => [e.name, e.transferSize])"
+
+
+def test_a_first_visit_to_the_join_page_is_small_and_the_next_is_one_request(evening, person):
+    newcomer = person(evening.join)
+    first = dict(newcomer.page.evaluate(_FETCHED))
+    assert sum(first.values()) < FIRST_VISIT_BYTES, first
+    newcomer.page.goto("about:blank")
+    newcomer.visit(evening.join)
+    assert list(dict(newcomer.page.evaluate(_FETCHED))) == [evening.join]
+
+
+def test_nothing_with_a_secret_is_compressed_here_or_by_a_proxy(evening, served):
+    join = served.http.get(evening.join)
+    answers = [served.http.get(link) for link in (evening.gm, evening.ann, evening.host, f"{evening.gm}/file/story")]
+    for answer in (*answers, served.panel(evening.gm, "seats")):
+        assert (answer.headers.get("content-encoding"), "no-transform" in answer.headers["cache-control"]) == (
+            None,
+            True,
+        )
+    with served.socket(evening.gm, compression="deflate") as screen:
+        assert "sec-websocket-extensions" not in screen.response.headers
+    assert (join.headers["content-encoding"], "/t/" in join.text) == ("gzip", False)
+
+
+def test_only_todays_version_of_a_file_may_be_kept(served):
+    today = served.http.get(served.url + assets.static("ink.css", "sheet.css"))
+    assert ("immutable" in today.headers["cache-control"], today.headers["content-encoding"]) == (True, "gzip")
+    assert today.text == assets.files()["ink.css"] + "\n" + assets.files()["sheet.css"]
+    for old in ("page.js", "v0123456789/page.js"):
+        answer = served.http.get(f"{served.url}/static/{old}", headers={"accept-encoding": "identity"})
+        assert (answer.headers["cache-control"], answer.headers.get("content-encoding")) == ("no-cache", None)
+        assert answer.headers["content-type"].startswith("text/javascript")
+    for missing in ("", "nothing.js", "page.js,", "%2e%2e/assets.py"):
+        assert served.http.get(f"{served.url}/static/{missing}").status_code == 404
+
+
+def test_no_script_has_a_string_that_trimming_its_lines_would_change():
+    scripts = {name: text for name, text in assets.files().items() if name.endswith(".js")}
+    assert [(name, line) for name, text in scripts.items() for line in text.splitlines() if line.count("`") % 2] == []
