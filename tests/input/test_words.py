@@ -347,3 +347,7 @@ def test_a_stat_of_some_kind_of_points_is_not_taken_into_the_name(abc):
     assert '"hit points=12"' in abc.refusal("create Ogre hit points=12 --kind npc")
     assert abc('create Ogre "hit points=12" --kind npc')["stats"] == {"hit points": 12}
     assert abc('create "Big Ogre" points=2 --kind npc')["points"] == 2
+
+
+def test_completion_of_create_follows_its_kind(abc, home):
+    assert complete("create", ["--kind", "astroship", "Kestrel"], "hy", home.current().view()) == ["hyperdrive="]

@@ -57,7 +57,7 @@ class Words(Completer):
         elif words == ["use"] or words[-1] == "--table":
             options = [table.name for table in self._session.home.tables()]
         else:
-            plain = [word for word in words[1:] if not word.startswith("--")]
+            plain = [word for word in words[1:] if word == "--kind" or not word.startswith("--")]
             return suggestions(self._session, words[0].lower(), plain, typing)
         return [option for option in options if names.fold(option).startswith(names.fold(typing))]
 

@@ -147,6 +147,7 @@ class Again(Action, frozen=True):
             return
         if action is None or turn.only_own not in (None, entry.seat) or not sees_all(logged, turn.seat):
             raise Conflict("That entry is not one that you can roll again.")
+        action = replace(action, say="")
         yield OnlyFor(action.audience)
         if isinstance(action, StoredRoll):
             yield Heading(verb=Roll.verb.name)
@@ -170,7 +171,7 @@ def _as_now(turn: Turn, check: StoredCheck) -> StoredCheck:
         out = record and record.group and (record.retired or turn.game.is_down(record.character))
         return replace(attempt, who=turn.seen(GROUP + record.group)) if record and out else attempt
 
-    check = replace(check, first=side(check.first), against=check.against and side(check.against))
+    check = replace(check, first=side(check.first), against=check.against and side(check.against), say="")
     if (standing := turn.state.as_it_stands(check)) is None:
         raise Conflict("That cannot be rolled again, because a sheet or a stat that it needs has gone or is retired.")
     return settled(turn, standing)

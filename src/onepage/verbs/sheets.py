@@ -1,6 +1,7 @@
 """Verbs that make, correct, put away and hand over sheets."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import Annotated, Any, Self
 
 from msgspec import field
@@ -128,7 +129,9 @@ class Create(Action, frozen=True):
 
     @classmethod
     def suggest_after(cls, words: Words, sheet: SheetView | None, view: TableView) -> Iterable[str]:
-        return _keys(view, view.game.blank(view.game.kinds[0], view.options)) if words else ()
+        kind = next((word for flag, word in pairwise(words) if flag == "--kind"), "")
+        named = len(words) > 2 * bool(kind)
+        return _keys(view, view.game.blank(view.game.kind(kind), view.options)) if named else ()
 
 
 def _alone(turn: Turn, record: Record) -> Record:
