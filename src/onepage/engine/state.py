@@ -1,14 +1,12 @@
 """A table as it stands now: its game, options, sheets, cards and waiting calls, each a document with a subject."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from copy import copy
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from onepage import games
 from onepage.cards.picture import Picture
 from onepage.engine.audiences import GM, GM_ONLY, WATCHER, Audience, Seat
 from onepage.engine.changes import Change, differences, written
@@ -16,6 +14,7 @@ from onepage.engine.entries import StoredCheck
 from onepage.game.character import Character
 from onepage.game.check import Attempt
 from onepage.game.game import Game
+from onepage.games import load_game
 
 __all__ = ["GM", "WATCHER", "Card", "Record", "Seat", "State", "Waiting"]
 
@@ -97,7 +96,7 @@ class State:
         return self.game.default_options() | self.chosen
 
     def set_game(self, source: str) -> None:
-        self.source, self.game = source, games.load_game(source) if source else self._first_game
+        self.source, self.game = source, load_game(source) if source else self._first_game
 
     def in_party(self, record: Record) -> bool:
         return not record.retired and record.character.kind == self.game.kinds[0].key
@@ -125,8 +124,8 @@ class State:
         return sorted(self.calls.items(), key=lambda item: item[1].number)
 
     def copy(self) -> "State":
-        new = copy(self)
-        new.chosen, new.views = dict(self.chosen), {}
+        new = State(self._first_game, {}, self.players, self.name)
+        new.game, new.source, new.chosen = self.game, self.source, dict(self.chosen)
         new.sheets, new.cards, new.calls = dict(self.sheets), dict(self.cards), dict(self.calls)
         return new
 

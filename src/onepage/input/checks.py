@@ -106,7 +106,9 @@ def _read(
     if several and names.fold(name) == ALL:
         return words_for(view.game, _stand_in(view, [s for s in view.sheets if s.in_party]), words[length:], ALL)
     if several and length and (found := find_sheets(name, view.candidates))[1:]:
-        everyone = _stand_in(view, view.among(sheet.id for sheet in found))
+        everyone = _stand_in(
+            view, view.among(sheet.id for sheet in found), english.listed((s.name for s in found), "or", 3)
+        )
         return words_for(view.game, everyone, words[length:], who_alone([name], view))
     bare = not own_sheet(view) or (clean.is_number(words[0]) and not clean.is_signed(words[0])) or not own
     if not length and bare:
@@ -124,12 +126,12 @@ def _read(
     return settle(view.game, sheet.character, replace(attempt, roll=attempt.roll or roll)), rest
 
 
-def _stand_in(view: TableView, sheets: Sequence[SheetView]) -> Character:
+def _stand_in(view: TableView, sheets: Sequence[SheetView], name: str = "the party") -> Character:
     """A character with every stat, trait and condition that any of the sheets has."""
     characters = [sheet.character for sheet in sheets] or [view.game.blank(view.game.kinds[0], view.options)]
     return replace(
         characters[0],
-        name="the party",
+        name=name,
         stats=names.merged(character.stats for character in characters),
         traits=names.merged(character.traits for character in characters),
         conditions=names.merged(character.conditions for character in characters),

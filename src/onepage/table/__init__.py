@@ -1,7 +1,7 @@
 """The one door for front ends: find a table, then do, preview and view."""
 
 from onepage.engine.views import Done
-from onepage.games import GAMES, find_game
+from onepage.games import GAMES, find_game, load_game
 from onepage.store.registry import KeyValueStore
 from onepage.table.home import Access, Home
 from onepage.table.seats import JOIN, WATCH
@@ -21,9 +21,3 @@ __all__ = [
     "find_game",
     "load_game",
 ]
-
-
-def load_game(source):  # TEMPORARY
-    from onepage import games
-
-    return games.load_game(source)

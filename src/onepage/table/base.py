@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Lock
 
-from onepage import games
 from onepage.engine.audiences import GM, Seat
 from onepage.engine.state import GAME, State
 from onepage.engine.turn import Turn
 from onepage.game.game import Game
+from onepage.games import find_game, load_game
 from onepage.store.database import Database
 from onepage.store.log import Log
 from onepage.store.pictures import Pictures
@@ -33,12 +33,12 @@ class TableBase:
     def game(self) -> Game:
         with self._database.transaction():
             source = self._log.document(GAME)
-        return games.load_game(source) if source else self.first_game
+        return load_game(source) if source else self.first_game
 
     @property
     def first_game(self) -> Game:
         """The game that it began with, which an entry may since have changed."""
-        return games.load_game(self._row.source) if self._row.source else games.find_game(self._row.game)
+        return load_game(self._row.source) if self._row.source else find_game(self._row.game)
 
     @property
     def problem(self) -> str:

@@ -1,7 +1,6 @@
 """How a verb is declared. Its command, slash command, form fields and API keywords all follow from that."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any, ClassVar, Self, TypeVar, get_type_hints
 
@@ -142,8 +141,7 @@ class Action(Struct, frozen=True):
         return ()
 
 
-@dataclass(frozen=True)
-class Verb:
+class Verb(Struct, frozen=True, dict=True):
     action: type[Action]
     name: str
     usage: str

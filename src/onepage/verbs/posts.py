@@ -12,14 +12,14 @@ from onepage.engine.facts import Fact, Noted, Posted
 from onepage.engine.turn import Turn
 from onepage.engine.views import SheetView, TableView
 from onepage.input.words import entry_number, split
-from onepage.text import clean, english, limits, prose
+from onepage.text import clean, english, limits
 from onepage.text.refusals import Conflict, Forbidden, Malformed, PastLimit, Refusal
 from onepage.verbs.checks import Check, Roll, roll_check, roll_dice
 from onepage.verbs.declaration import Action, Flag, Heading, OnlyFor, Outcome, Outcomes, Secret, To, Words, verb
 from onepage.verbs.judging import movers, settled
 
-_LIKE_DICE = re.compile(r"\d\s*[dw]\s*[\dF%]|\b[dw][\d%]", re.IGNORECASE)
-_SECRET = re.compile(r"(?:^|\s)(?:--|—|–)secret(?=\s|$)", re.IGNORECASE)
+_LIKE_DICE = r"(?i)\d\s*[dw]\s*[\dF%]|\b[dw][\d%]"
+_SECRET = r"(?i)(?:^|\s)(?:--|—|–)secret(?=\s|$)"
 
 
 class Revised(Fact, frozen=True, tag="revised"):
@@ -75,7 +75,7 @@ class Post(Action, frozen=True):
 
     def rolls(self, turn: Turn) -> list[StoredCheck | StoredRoll]:
         """What each pair of brackets would roll."""
-        typed, audience = prose.rolls(_body(self.text)), self.audience(turn)
+        typed, audience = _rolls_in(_body(self.text)), self.audience(turn)
         if len(typed) > limits.POST_ROLLS:
             raise PastLimit(
                 "A post may have {most} rolls, and this has {count}.", most=limits.POST_ROLLS, count=len(typed)
@@ -114,13 +114,13 @@ def _body(text: str) -> str:
 def _inline(turn: Turn, words: str, view: TableView, audience: Audience) -> StoredCheck | StoredRoll:
     from onepage.dice.parser import parse
 
-    words, secret = _SECRET.subn("", words)
+    words, secret = re.subn(_SECRET, "", words)
     audience = in_both(audience, Roll("", secret=bool(secret)).audience(turn))
     try:
         if parse(words).groups:
             return StoredRoll(words.strip(), secret=audience is not None, to=audience or ())
     except Refusal:
-        if _LIKE_DICE.search(words):
+        if re.search(_LIKE_DICE, words):
             raise
     return settled(turn, Check.read(split(words), view).stored(audience))
 
@@ -141,6 +141,8 @@ def _mentionable(view: TableView) -> dict[str, str]:
 
 
 def _mentioned(turn: Turn, body: str, audience: Audience) -> tuple[str, ...]:
+    from onepage.text import prose
+
     seats = _mentionable(turn.view)
     ids = dict.fromkeys(seats[name] for name in prose.mentions(body, list(seats)))
     return tuple(id for id in ids if id != turn.seat.id and turn.state.players[id].is_in(audience))
@@ -173,8 +175,8 @@ class Revise(Action, frozen=True):
         if logged.mark.undone:
             raise Conflict("That post was undone. Redo it first.")
         old = logged.mark.body or post.body
-        if _rolls_in(body) != _rolls_in(old):
-            rolls = " ".join(f"[[{words}]]" for words in prose.rolls(old)) or "none"
+        if _spelt_alike(body) != _spelt_alike(old):
+            rolls = " ".join(f"[[{words}]]" for words in _rolls_in(old)) or "none"
             raise Conflict("The dice stay, so the rolls must be the same ones in the same order: {rolls}.", rolls=rolls)
         if body == old:
             raise Conflict("Those are the words that the post already has.")
@@ -187,4 +189,10 @@ class Revise(Action, frozen=True):
 
 
 def _rolls_in(body: str) -> list[str]:
-    return ["".join(words.casefold().split()) for words in prose.rolls(body)]
+    from onepage.text import prose
+
+    return prose.rolls(body)
+
+
+def _spelt_alike(body: str) -> list[str]:
+    return ["".join(words.casefold().split()) for words in _rolls_in(body)]

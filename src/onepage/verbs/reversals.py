@@ -12,14 +12,14 @@ from onepage.engine.changes import Change, read
 from onepage.engine.entries import REVERSALS, Logged, Offered, Ref
 from onepage.engine.facts import Fact, Labelled, text_of
 from onepage.engine.secrecy import facts_seen
-from onepage.engine.state import GAME, MARK
+from onepage.engine.state import CARD, MARK
 from onepage.engine.turn import Turn
 from onepage.engine.views import TableView
 from onepage.game.character import Character
 from onepage.game.check import Offer
 from onepage.game.game import Game
 from onepage.input.words import entry_number
-from onepage.text import english, names
+from onepage.text import english, limits, names
 from onepage.text.refusals import Conflict, Forbidden
 from onepage.verbs.declaration import Action, Caution, Heading, OfEntry, OnlyFor, Outcomes, Words, verb
 
@@ -125,17 +125,12 @@ def _paid_by(take: Logged) -> str:
 def _replay(turn: Turn, logged: Logged, changes: Sequence[Change], done: str) -> Outcomes:
     entry = logged.entry
     _check_nothing_since(turn, logged, changes, done)
-    # A player's entry is about their own sheet first; any other is their opponent.
-    own = next(iter(entry.sheets), "")
-    if own in turn.state.sheets and entry.verb not in ("hand", "ask") and not turn.plays(own):
-        raise Forbidden("That entry is about a sheet that is no longer yours. Ask the GM.")
+    _check_still_own(turn, logged)
     if not all(_fits(turn, change) for change in changes):
         raise Conflict("That cannot be {done}, because what it changed has been undone or changed since.", done=done)
     turn.state.apply(change for change in changes if not change.subject.startswith(MARK))
-    affected = turn.state.sheets if any(change.subject == GAME for change in changes) else entry.sheets
-    for key in affected:
-        if key in turn.state.sheets and (flaw := _flaw(turn.game, turn.character(key))):
-            raise Conflict("That cannot be {done}, because {flaw}. Edit the sheet instead.", done=done, flaw=flaw)
+    if flaw := _flaw_in_table(turn, entry.sheets):
+        raise Conflict("That cannot be {done}, because {flaw}.", done=done, flaw=flaw)
     yield from (change for change in changes if change.subject.startswith(MARK))
     yield Labelled(done.capitalize(), brief=True)
     # Repeating what was revealed would keep the secret in the log after the reveal is taken back.
@@ -162,15 +157,41 @@ def _check_nothing_since(turn: Turn, logged: Logged, changes: Sequence[Change], 
                 )
 
 
-def _flaw(game: Game, character: Character) -> str:
+def _check_still_own(turn: Turn, logged: Logged) -> None:
+    entry = logged.entry
+    # A player's entry is about their own sheet first; any other is their opponent.
+    own = next(iter(entry.sheets), "")
+    if own in turn.state.sheets and entry.verb not in ("hand", "ask") and not turn.plays(own):
+        raise Forbidden("That entry is about a sheet that is no longer yours. Ask the GM.")
+    cards = {CARD + key for key in turn.state.cards} - {CARD + card.id for card in turn.view.cards if card.mine}
+    if any(change.subject in cards for change in entry.changes):
+        raise Forbidden("That entry is about a card that you can no longer change. Ask the GM.")
+
+
+def _flaw_in_table(turn: Turn, sheets: Sequence[str]) -> str:
     """What is wrong, if the fields that were put back do not go with others that have changed since."""
-    if character.kind not in [kind.key for kind in game.kinds] or game.fit(character)[1]:
-        return f"{character.name} would not fit the rules of {english.quote(game.title)}"
+    state, before = turn.state, turn.before
+    other_rules, strays = state.source != before.source, state.chosen.keys() - state.game.default_options().keys()
+    if strays or (other_rules and state.calls.keys() & before.calls.keys()):
+        return "a call or an option depends on the present rules"
+    owned, had = (Counter(record.owner for record in one.sheets.values() if record.owner) for one in (state, before))
+    if any(count > max(limits.SHEETS_OF_A_PLAYER, had[owner]) for owner, count in owned.items()):
+        return f"a player may have {limits.SHEETS_OF_A_PLAYER} sheets"
+    flaws = (_flaw(turn.game, turn.character(key)) for key in state.sheets if other_rules or key in sheets)
+    return next((f"{flaw}. Edit the sheet instead" for flaw in flaws if flaw), "")
+
+
+def _flaw(game: Game, character: Character) -> str:
+    misfit = f"{character.name} would not fit the rules of {english.quote(game.title)}"
+    if character.kind not in [kind.key for kind in game.kinds]:
+        return misfit
     for meter in game.meters(character):
         if meter.ceiling is not None and meter.value > meter.ceiling:
             return f"{meter.label} would be {meter.text}"
     words = Counter(map(names.spelling, [*character.stats, *character.traits, *character.conditions]))
-    return next((f"two things would be called {word}" for word, count in words.items() if count > 1), "")
+    if twice := [word for word, count in words.items() if count > 1]:
+        return f"two things would be called {twice[0]}"
+    return "" if game.fit(character)[0] == character else misfit
 
 
 def _fits(turn: Turn, change: Change) -> bool:
