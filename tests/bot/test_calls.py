@@ -1,4 +1,4 @@
-from onepage.engine import actions
+from onepage import verbs
 from onepage.game.check import Attempt
 
 
@@ -57,12 +57,12 @@ def test_a_withdrawn_call_loses_its_buttons(finals):
 
 def test_a_call_made_and_answered_elsewhere_is_kept_up_to_date(finals):
     table = finals.table()
-    table.do(actions.Ask(Attempt("mia", stats=("agility",))))
+    table.do(verbs.Ask(Attempt("mia", stats=("agility",))))
     finals.catch_up()
     call = finals.said()[-1]
     assert (call.pinged, list(call.buttons)) == ([finals.ann.id], ["Roll for Mia"])
     finals.stop()
-    table.do(actions.Answer("mia"))
+    table.do(verbs.Answer("mia"))
     finals.start()
     finals.catch_up()
     assert call.buttons == {}
@@ -78,6 +78,6 @@ def test_the_gm_nudges_those_who_are_late_and_a_secret_call_stays_secret(finals)
     assert (nudge.pinged, list(nudge.buttons)) == ([bob.id], ["Roll for Odo: Dexterity"])
     assert ("waiting for you" in ann.dms[-1].text, bob.dms) == (True, [])
     assert "Odo, Dexterity" in bob.press(nudge, "Roll for Odo: Dexterity").shown.text
-    table.do(actions.Hand("mia", table.add_player("Cat").id))
+    table.do(verbs.Hand("mia", table.add_player("Cat").id))
     finals.catch_up()
     assert "not nudged: Cat" in gm("nudge").whispered.text

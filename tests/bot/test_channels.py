@@ -2,14 +2,14 @@
 
 import discord
 
-from onepage.engine import actions
+from onepage import verbs
 from tests.bot.conftest import CHANNEL
 
 TALK, ELSEWHERE, FORUM, POST, OTHER_POST = 501, 502, 600, 601, 602
 
 
 def from_the_browser(server, table, text):
-    table.do(actions.Note(text))
+    table.do(verbs.Note(text))
     server.catch_up()
     return [each.channel for each in server.discord.messages if text in each.text]
 

@@ -11,8 +11,8 @@ import discord
 import pytest
 import yarl
 
+from onepage import verbs
 from onepage.bot.connection import responder
-from onepage.engine import actions
 from tests.bot import limits
 from tests.bot.conftest import Server
 from tests.bot.standin import APPLICATION, TOKEN, until
@@ -80,7 +80,7 @@ def test_the_bot_prints_its_invite_plays_and_stops_cleanly(discord_, home, stop)
             until(lambda: discord_.connected)
             server.gm.begin("table start", name="Finals", game="pool")
             until(server.said)
-            server.table().do(actions.Note("From another process."))
+            server.table().do(verbs.Note("From another process."))
             until(lambda: "From another process." in server.said()[-1].text)
         finally:
             process.send_signal(stop)

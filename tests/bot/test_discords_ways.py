@@ -4,8 +4,8 @@ from contextlib import closing
 
 import pytest
 
+from onepage import verbs
 from onepage.bot.connection import client, conversation, feed, responder, sending
-from onepage.engine import actions
 from onepage.table import Home
 from tests.bot.conftest import CHANNEL
 from tests.bot.standin import FIRST_ANSWER, TOKEN, TOKEN_LIFE, until
@@ -44,7 +44,7 @@ def test_a_host_whose_clock_is_fast_still_plays(finals):
 def test_an_answer_that_outlives_its_token_still_arrives_where_it_was_asked(finals, monkeypatch):
     finals.discord.threads[THREAD] = CHANNEL
     finals.discord.unconfirmed.add(CHANNEL)
-    finals.table().do(actions.Note("First."))
+    finals.table().do(verbs.Note("First."))
     until(lambda: "First." in finals.said()[-1].text)
     monkeypatch.setattr(conversation, "PATIENCE", 0.05)
     exchange = finals.ann.at(THREAD).begin("note", text="Second.")
@@ -84,7 +84,7 @@ def test_a_table_whose_thread_is_locked_says_so_and_loses_nothing(server):
     gm = server.gm.at(THREAD)
     gm("table start", name="Finals", game="pool")
     server.discord.locked.add(THREAD)
-    server.table(THREAD).do(actions.Note("Night falls."))
+    server.table(THREAD).do(verbs.Note("Night falls."))
     assert "thread is locked" in until(lambda: gm.dms)[0].text
     server.discord.locked.clear()
     gm("roll", "d6")

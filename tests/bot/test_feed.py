@@ -2,9 +2,9 @@ import re
 import threading
 from contextlib import closing
 
+from onepage import verbs
 from onepage.bot.connection import client, conversation, feed, responder
 from onepage.bot.messages import odds
-from onepage.engine import actions
 from onepage.table import Home
 from tests.bot.conftest import CHANNEL
 from tests.bot.standin import until
@@ -14,7 +14,7 @@ OTHER = 501
 
 def write(table, *numbers):
     for number in numbers:
-        table.do(actions.Note(f"step {number}"))
+        table.do(verbs.Note(f"step {number}"))
 
 
 def steps(server):
@@ -91,7 +91,7 @@ def test_a_channel_that_refused_is_tried_again_unprompted(finals, monkeypatch):
 
 def test_an_outage_loses_neither_a_post_nor_a_secret(finals, caplog):
     table, finals.discord.down = finals.table(), True
-    table.do(actions.Note("A secret.", secret=True), table.players()[0])
+    table.do(verbs.Note("A secret.", secret=True), table.players()[0])
     write(table, 1)
     until(lambda: "not taking the bot's messages" in caplog.text)
     finals.discord.down = False

@@ -2,7 +2,7 @@ import re
 
 import discord
 
-from onepage.engine.state import GM
+from onepage.engine.audiences import GM
 from onepage.table import linking
 
 OTHER, THREAD = 501, 502

@@ -2,7 +2,7 @@
 
 import pytest
 
-from onepage.engine import actions
+from onepage import verbs
 
 
 def readable_by_players(server):
@@ -118,7 +118,7 @@ def test_suggestions_hold_only_what_the_typist_may_see(adventure):
 def test_undoing_a_reveal_takes_it_out_of_the_channel(adventure):
     table = adventure.table()
     adventure.stop()
-    table.do(actions.Reveal(table.do(actions.Note("The pilot is a spy", secret=True)).entry.id))
+    table.do(verbs.Reveal(table.do(verbs.Note("The pilot is a spy", secret=True)).entry.id))
     adventure.start()
     adventure.catch_up()
     assert "spy" in adventure.said()[-1].text

@@ -5,8 +5,8 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
+from onepage import verbs
 from onepage.bot.messages import markup
-from onepage.engine import actions
 from onepage.text import limits
 from tests.bot.limits import size
 
@@ -56,7 +56,7 @@ def test_users_text_pings_nobody_and_formats_nothing(finals):
 
 def test_huge_rolls_are_summarised_and_keep_their_totals(finals):
     roll = finals.ann("roll", "500d100").shown
-    assert roll.text.endswith(f"= {finals.table().log()[-1].telling.results[0].total}")
+    assert roll.text.endswith(f"= {finals.table().log()[-1].results[0].total}")
     many = finals.ann("roll", "d1000", times=300).shown
     assert read_all(finals.bob, finals.bob.press(many, "Show all").whispered).count("Ann: 1d1000") == 300
     assert "1,000 times" in finals.ann.at(7)("roll", "3d1000", times=1000, say=AWKWARD * 1000).shown.text
@@ -76,7 +76,7 @@ def test_sixty_long_names_come_in_pages(adventure):
     gm, table = adventure.gm, adventure.table()
     with adventure.home.writing():
         for number in range(60):
-            table.do(actions.Create(long_name(number), (("bridge", "5"),), "npc", hidden=True))
+            table.do(verbs.Create(long_name(number), (("bridge", "5"),), "npc", hidden=True))
     pages = read_all(gm, gm("party").whispered)
     assert all(long_name(number) in pages for number in range(60))
     assert read_all(gm, gm("log").whispered).count("joins as") == 62
@@ -87,7 +87,7 @@ def test_sixty_long_names_come_in_pages(adventure):
 def test_turning_a_shown_page_shows_the_presser_only_their_own_view(adventure):
     with adventure.home.writing():
         for number in range(12):
-            adventure.table().do(actions.Create(long_name(number), kind="npc"))
+            adventure.table().do(verbs.Create(long_name(number), kind="npc"))
     adventure.catch_up()
     shown = adventure.gm("party", show=True).shown
     assert "Page 2" in adventure.gm.press(shown, "Next ▶").whispered.text
@@ -97,7 +97,7 @@ def test_turning_a_shown_page_shows_the_presser_only_their_own_view(adventure):
 def test_a_call_on_a_crowd_fits_and_pings_everyone(finals):
     with finals.home.writing():
         for number in range(30):
-            finals.table().do(actions.Create(long_name(number)))
+            finals.table().do(verbs.Create(long_name(number)))
     finals.catch_up()
     call = finals.gm("ask", "all agility", say=AWKWARD * 1000).shown
     assert "Still to roll: 32 sheets" in call.text
@@ -109,7 +109,7 @@ def test_an_overfull_sheet_fits_and_can_be_read_whole(adventure):
     stats = ("athletics", "brains", "character")
     values = [(f"{stats[number % 3]}.{long_name(number)[:80]}", "1") for number in range(60)]
     values += [(key, f"{AWKWARD * 700} end of {key}") for key in ("biology", "notes")]
-    adventure.table().do(actions.Edit("gero", tuple(values)))
+    adventure.table().do(verbs.Edit("gero", tuple(values)))
     adventure.catch_up()
     sheet = adventure.ann("sheet").whispered
     whole = read_all(adventure.ann, adventure.ann.press(sheet, "Show all").private[0])

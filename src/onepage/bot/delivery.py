@@ -2,21 +2,24 @@
 
 import zlib
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from itertools import count
 
 import msgspec
 from msgspec import Struct
 
-from onepage.bot.messages import results
+from onepage.bot.messages import calls, results
 from onepage.bot.messages.markup import Message, escape
+from onepage.bot.messages.results import Setting
 from onepage.bot.records import CHANNEL, Link, Post, Records
-from onepage.engine.state import GM, WATCHER
-from onepage.engine.views import TAKEN_BACK, EntryView, TableView
+from onepage.engine.audiences import GM, WATCHER, Seat
+from onepage.engine.views import EntryView
 from onepage.table import Home, Table
 from onepage.text.refusals import Unknown
 
 _BATCH = 10
-_TAKEN_BACK = Message(f"-# {TAKEN_BACK}")
+_LOOK_AHEAD = 100
+_REWORDING = ("hide", "revise")
+"""These also change whatever has repeated the entry that they are about."""
 
 
 class Letter(Struct, frozen=True):
@@ -24,7 +27,7 @@ class Letter(Struct, frozen=True):
     number: int
     reader: int
     message: Message | None
-    """None for a part that a shorter wording no longer needs."""
+    """None if the message should be deleted."""
     part: int = 0
     """Which of the entry's messages it is. Only long prose has more than one."""
 
@@ -43,6 +46,8 @@ class Batch(Struct, frozen=True):
     letters: list[Letter]
     about: tuple[str, ...]
     """The earlier entries that these may have put out of date."""
+    revealed: tuple[str, ...]
+    """Those of them that a reveal shows afresh, so that a deleted message need not come back."""
     calls: tuple[str, ...]
 
 
@@ -56,82 +61,104 @@ def next_batch(home: Home, table_id: str, after: int, last: int) -> Batch | None
         return None
     sorter = _Sorter(records, table, link)
     letters = [letter for entry in entries for letter in sorter.new(entry)]
-    calls = tuple(call.id for call in sorter.whole.calls)
-    return Batch(link, entries[-1].number or 0, letters, tuple(sorter.earlier(entries)), calls)
+    revealed = tuple(entry.about for entry in entries if entry.verb == "reveal")
+    waiting = tuple(call.id for call in sorter.setting(GM).view.calls)
+    return Batch(link, entries[-1].number or 0, letters, tuple(sorter.earlier(entries)), revealed, waiting)
 
 
 def edits(home: Home, table_id: str, batch: Batch, *, retrying: bool) -> list[tuple[Post, Letter]]:
     """Messages that no longer say what they should. Any entry may close a call or change its odds."""
     sorter = _Sorter(Records(home), home.find(table_id), batch.link)
     ids = (*batch.about, *batch.link.calls, *batch.calls, *(batch.link.stale if retrying else ()))
-    return [edit for id in dict.fromkeys(ids) for edit in sorter.stale(id)]
+    owed = (edit for id in dict.fromkeys(ids) for edit in sorter.stale(id))
+    return [(post, letter) for post, letter in owed if post.message or letter.entry not in batch.revealed]
+
+
+def is_announced(entry: EntryView) -> bool:
+    """A revision shows where the post stands, and gets a message of its own only to ping someone new."""
+    return entry.verb != "revise" or bool(entry.awaits)
 
 
 class _Sorter:
     def __init__(self, records: Records, table: Table, link: Link) -> None:
         self._records, self._table, self._link = records, table, link
         self._people = records.people(table)
-        self._heading = f"-# 🔒 {escape(table.name)}"
+        self._settings: dict[Seat, Setting] = {}
 
-    @cached_property
-    def whole(self) -> TableView:
-        return self._table.view(GM)
-
-    @cached_property
-    def watched(self) -> TableView:
-        return self._table.view(WATCHER)
+    def setting(self, seat: Seat) -> Setting:
+        if seat not in self._settings:
+            heading = "" if seat == WATCHER else f"-# 🔒 {escape(self._table.name)}"
+            self._settings[seat] = Setting(self._table, self._table.view(seat), self._people, heading)
+        return self._settings[seat]
 
     def new(self, entry: EntryView) -> Iterator[Letter]:
-        sent = self._records.posts(self._table.id, entry.id)
-        for reader in (CHANNEL, *self._confidants(entry)):
-            if reader not in sent and (letter := self._letter(entry, reader)):
-                yield letter
+        for reader in (CHANNEL, *self._confidants(entry)) if is_announced(entry) else ():
+            for part, message in enumerate(self._messages(entry, reader)):
+                if reader not in self._records.posts(self._table.id, entry.id, part):
+                    yield Letter(entry.id, entry.number or 0, reader, message, part)
 
     def _confidants(self, entry: EntryView) -> Iterable[int]:
-        """The GM hears players' secrets, and a player hears of a secret call on their sheet."""
-        if entry.secret and entry.by != GM.name:
-            return self._link.gms
-        asked = {
-            each.sheet for call in self.whole.calls if call.id == entry.id and call.secret for each in call.waiting
-        }
-        owners = (sheet.owner.id for sheet in self.whole.sheets if sheet.id in asked and sheet.owner)
-        return dict.fromkeys(self._people[seat] for seat in owners if seat in self._people)
+        """The GMs hear players' secrets and every whisper. A player hears what they see and the channel does not."""
+        if not entry.secret:
+            return ()
+        whole, public = self.setting(GM).view, self._seen(entry.id, WATCHER)
+        asked = {one.sheet for call in whole.calls if call.id == entry.id and call.secret for one in call.waiting}
+        told = [sheet.owner.id for sheet in whole.among(asked) if sheet.owner]
+        for seat in whole.players:
+            own = self._seen(entry.id, seat) if seat.id in self._people and seat.id != entry.author else None
+            told += [seat.id] if own and not (public and public.facts == own.facts) else []
+        gms = self._link.gms if entry.author != GM.id or entry.to else ()
+        return dict.fromkeys((*(self._people[seat] for seat in told if seat in self._people), *gms))
 
     def earlier(self, entries: Iterable[EntryView]) -> Iterator[str]:
         """What these are about, and what that is about: undoing an offer puts its button back on the roll."""
-        for entry in entries:
-            if entry.about:
-                yield entry.about
-                yield from filter(None, [self._table.entry(entry.about).about])
+        for entry in (entry for entry in entries if entry.about):
+            for one in (entry, self._table.entry(entry.about)):
+                yield from filter(None, [one.about])
+                if one.about and one.verb in _REWORDING:
+                    yield from (later.id for later in self._table.log(after=one.about) if later.about == one.about)
 
     def stale(self, id: str) -> Iterator[tuple[Post, Letter]]:
-        for reader, post in self._records.posts(self._table.id, id).items():
-            if post:
-                entry = self._table.entry(id)
-                letter = self._letter(entry, reader)
-                if letter is None and reader == CHANNEL:
-                    letter = Letter(id, entry.number or 0, reader, _TAKEN_BACK)
-                if letter and letter.digest != post.digest:
+        """A post with no message is one that is to be sent: a new part of a longer wording, or one that is back."""
+        for reader, first in self._records.posts(self._table.id, id).items():
+            if first is None:
+                continue
+            entry = self._table.entry(id)
+            messages = self._messages(entry, reader)
+            for part in count():
+                posts = self._records.posts(self._table.id, id, part)
+                if part >= len(messages) and reader not in posts:
+                    break
+                post = posts.get(reader, Post(first.channel, 0, 0))
+                letter = Letter(id, entry.number or 0, reader, messages[part] if part < len(messages) else None, part)
+                if post and letter.digest != post.digest:
                     yield post, letter
 
-    def _letter(self, entry: EntryView, reader: int) -> Letter | None:
-        message = self._public(entry.id) if reader == CHANNEL else self._private(entry, reader)
-        return Letter(entry.id, entry.number or 0, reader, message) if message else None
-
-    def _public(self, id: str) -> Message | None:
+    def _seen(self, id: str, seat: Seat) -> EntryView | None:
         try:
-            entry = self._table.entry(id, WATCHER)
+            return self._table.entry(id, seat)
         except Unknown:
             return None
-        if entry.verb == "ask":
-            return results.of_call(entry, self._table, self.watched, self._people)
-        return results.of_entry(entry, self._table.id)
 
-    def _private(self, entry: EntryView, person: int) -> Message | None:
-        seat = self._records.seat(self._table, person)
-        if seat.is_gm:
-            return results.of_entry(entry, self._table.id, self._heading)
-        if entry.verb != "ask":
-            return None
-        call = next((call for call in self._table.view(seat).calls if call.id == entry.id), None)
-        return results.of_secret_call(call, self._table, self._heading)
+    def _messages(self, entry: EntryView, reader: int) -> tuple[Message, ...]:
+        seat = WATCHER if reader == CHANNEL else self._records.seat(self._table, reader)
+        setting, seen = self.setting(seat), self._seen(entry.id, seat)
+        if entry.verb == "ask" and reader == CHANNEL:
+            return (calls.of_call(seen, setting),) if seen else ()
+        if entry.verb == "ask" and not seen:
+            return (calls.of_secret_call(entry.id, setting),)
+        # The news that a call is complete goes to the GMs once: in the channel, unless the answer is not shown there.
+        tells = reader == CHANNEL or (seat.is_gm and not entry.partly)
+        return (
+            results.of_entry(seen, setting, self._link.gms if tells and self._completes(entry) else ()) if seen else ()
+        )
+
+    def _completes(self, entry: EntryView) -> bool:
+        """Whether it is a player's answer, and the last that a call of the GM's waited for."""
+        if entry.verb != "answer" or entry.author == GM.id or entry.struck or not entry.about:
+            return False
+        if any(call.id == entry.about for call in self.setting(GM).view.calls):
+            return False
+        later = self._table.log(after=entry.id, limit=_LOOK_AHEAD)
+        overtaken = any(one.about == entry.about or one.verb == "withdraw" for one in later)
+        return not overtaken and self._table.entry(entry.about).author == GM.id

@@ -8,8 +8,10 @@ from typing import Protocol
 from msgspec import Struct
 
 from onepage.bot.messages.markup import File, Form, Message
+from onepage.bot.messages.results import Setting
 from onepage.bot.records import Link, Records
-from onepage.engine.state import WATCHER, Seat
+from onepage.cards.picture import PictureFile
+from onepage.engine.audiences import WATCHER, Seat
 from onepage.engine.views import TableView
 from onepage.input.words import split
 from onepage.table import Home, Table
@@ -51,9 +53,13 @@ class Request(Struct, frozen=True, kw_only=True):
     parent: int | None
     """A thread's channel."""
     in_forum: bool
-    direct: bool
+    server: int | None
     manages_channel: bool
     bot_may_post: bool
+
+    @property
+    def direct(self) -> bool:
+        return self.server is None
 
 
 class Reply(Struct, frozen=True):
@@ -100,6 +106,8 @@ class Invocation:
         self.home, self.request, self.records, self._caller = home, request, Records(home), caller
         self.table_here = self.records.table_in(request.channel, request.parent)
         self._table = self.table_here
+        self.picture = _picture(request.files["picture"]) if "picture" in request.files else None
+        """Decoded at once, so that no writer waits for that."""
 
     @property
     def table(self) -> Table:
@@ -145,6 +153,9 @@ class Invocation:
         """What the answer may be made of: only what is public, if it is to be shown to the channel."""
         return self.table.view(WATCHER if self.flag("show") else self.seat)
 
+    def setting(self) -> Setting:
+        return Setting(self.table, self.view(), self.records.people(self.table))
+
     def lookup(self, message: Message) -> Reply:
         return Reply(public=message) if self.flag("show") else Reply((message,))
 
@@ -163,3 +174,9 @@ class Invocation:
 
     def words(self) -> list[str]:
         return split(self.text("words"))
+
+
+def _picture(file: File) -> PictureFile:
+    from onepage.formats.pictures import read_picture
+
+    return read_picture(file.data, file.name)

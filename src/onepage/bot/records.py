@@ -1,8 +1,9 @@
-"""All that the bot stores, on three shelves. Their names, keys and fields are format."""
+"""All that the bot stores, on four shelves. Their names, keys and fields are format."""
 
 from msgspec import Struct
 
-from onepage.engine.state import GM, WATCHER, Seat
+from onepage.bot.messages.markup import Form
+from onepage.engine.audiences import GM, WATCHER, Seat
 from onepage.table import Home, Table
 from onepage.text import clean, names
 from onepage.text.limits import NAME
@@ -35,6 +36,7 @@ class Link(Struct, frozen=True):
 class Post(Struct, frozen=True):
     channel: int
     message: int
+    """0 once the bot has deleted it."""
     digest: int
     """Of what the message says now, so that it is edited only when that changes."""
 
@@ -44,12 +46,15 @@ class Records:
         self.links = home.key_values("discord-links", Link)
         self._seats = home.key_values("discord-seats", dict[int, str])
         self._posts = home.key_values("discord-posts", dict[int, Post | None])
+        self.drafts = home.key_values("discord-drafts", Form)
         self._home = home
 
     def table_in(self, *channels: int | None) -> Table | None:
         """The table of the first of these that has one."""
-        tables = {channel: table for table, link in self.links.items() for channel in (link.channel, *link.channels)}
-        return next((self._home.get(tables[channel]) for channel in channels if channel in tables), None)
+        links = self.links.items()
+        ids = (id for channel in channels for id, link in links if channel in (link.channel, *link.channels))
+        # A table that was deleted elsewhere leaves its link behind.
+        return next(filter(None, map(self._home.get, ids)), None)
 
     def seat(self, table: Table, person: int) -> Seat:
         """Someone who has no seat watches."""
@@ -83,12 +88,6 @@ class Records:
     def keep(self, table: str, entry: str, part: int, reader: int, post: Post | None) -> None:
         with self._home.writing():
             self._posts.put(_key(table, entry, part), self.posts(table, entry, part) | {reader: post})
-
-    def forget(self, table: str, entry: str, part: int, reader: int) -> None:
-        with self._home.writing():
-            posts = self.posts(table, entry, part)
-            posts.pop(reader, None)
-            self._posts.put(_key(table, entry, part), posts)
 
 
 def _key(table: str, entry: str, part: int) -> str:

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from msgspec import Struct
 
-from onepage.engine.state import Seat
+from onepage.engine.audiences import Seat
 from onepage.table.home import Home
 from onepage.table.stored import Table
 from onepage.text.refusals import Unknown

@@ -1,16 +1,19 @@
-"""Every slash command: what Discord is told of it, and what answers it. Options are read by name in the handlers."""
+"""Every slash command: what Discord is told of it, and what answers it.
+
+Each declared verb is a command without being named here. A verb is named only to say what is particular to Discord.
+"""
 
 from collections.abc import Callable
 
 from msgspec import Struct
 
-from onepage.bot.commands import channels, flags, lookups, nudging, playing, seating, suggestions
+from onepage import verbs
+from onepage.bot.commands import arguments, channels, flags, lookups, playing, posting, seating, suggestions
 from onepage.bot.commands.options import (
     CHANNEL,
     IN_DIRECT_MESSAGES,
     IN_SERVERS,
     INSTALLED_IN_A_SERVER,
-    INTEGER,
     SUBCOMMAND,
     USER,
     Payload,
@@ -19,180 +22,161 @@ from onepage.bot.commands.options import (
     suggested,
     switch,
 )
-from onepage.bot.commands.playing import verb
 from onepage.bot.invocation import Invocation, Reply
-from onepage.table import GAMES
 from onepage.table.invention import SETTINGS
 from onepage.text import limits
 from onepage.text.refusals import Conflict, Refusal, Unknown
 
-_GROUPS = {"table": "Start or link this channel's table, or open your seat elsewhere"}
+Handler = Callable[[Invocation], Reply]
 
 
 class Command(Struct, frozen=True):
     description: str
-    handle: Callable[[Invocation], Reply]
+    handle: Handler
     options: tuple[Payload, ...] = ()
     needs_table: bool = True
 
 
+class _Particulars(Struct, frozen=True):
+    """How a verb's command differs from what follows from its declaration."""
+
+    handle: Handler = playing.declared
+    words: Payload | None = None
+    more: tuple[Payload, ...] = ()
+    without: tuple[str, ...] = ()
+    summary: str = ""
+    needs_table: bool = True
+
+
+_GROUPS = {"table": "Start or link this channel's table, and say who plays where"}
+_GAME = suggested("Use no table: a bare number is the stat, and nothing is stored", "game", required=False)
+_SHOW = switch("show", "Show it to the channel")
+_CHECK = suggested("Who (unless it is your own sheet), a stat, any traits, a modifier; vs for a contest")
+_ENTRY = suggested("That one, not your last", "entry", required=False)
+_BUTTONS_ONLY = ("take",)
+_VERBS = {
+    "check": _Particulars(playing.check, _CHECK, (_GAME,), summary="Roll a check or a contest", needs_table=False),
+    "roll": _Particulars(
+        playing.roll,
+        option("words", "Dice and a label, as in 3d6 or 2d20kh1+5 stealth", required=True),
+        summary="Roll any dice",
+        needs_table=False,
+    ),
+    "ask": _Particulars(words=suggested("A name, names with commas between them, a group or all; then the check")),
+    "answer": _Particulars(playing.answer),
+    "amend": _Particulars(words=_CHECK),
+    "post": _Particulars(posting.post, option("text", "A short post. Leave it out to get a box for a longer one")),
+    "revise": _Particulars(posting.revise, _ENTRY),
+    "note": _Particulars(words=option("text", "The note", required=True)),
+    "create": _Particulars(
+        playing.create,
+        suggested("A name, then values as KEY=VALUE", required=False),
+        (switch("random", "Invent whatever is not given"), choice("setting", "Invent it for this setting", SETTINGS)),
+        summary="Make a sheet, by hand or at random",
+    ),
+    "hand": _Particulars(
+        playing.hand, suggested("Which sheet", "who"), (option("to", "Who is to play it", USER, required=True),)
+    ),
+    "hide": _Particulars(words=suggested("A sheet or a group", required=False)),
+    "reveal": _Particulars(
+        playing.reveal, suggested("A hidden sheet, or an entry or its number", "what"), without=("entry",)
+    ),
+    "rest": _Particulars(words=suggested("Who, and any one meter", required=False)),
+    "advance": _Particulars(summary="Spend a point"),
+    "option": _Particulars(playing.option, summary="List the table's options, or as GM set them"),
+}
+_OTHERS = {
+    "odds": Command(
+        "Give the exact chances of a check or of dice, and roll nothing",
+        lookups.chances,
+        (suggested("The words of a check, or dice such as 4d6kh3"), _SHOW, _GAME),
+        needs_table=False,
+    ),
+    "ladder": Command(
+        "Give a check's chance at each difficulty", lookups.ladder, (_CHECK, _SHOW, _GAME), needs_table=False
+    ),
+    "nudge": Command("GM: ping those whom the table waits for", seating.nudge),
+    "claim": Command("Take a sheet that nobody plays", playing.claim, (suggested("Which sheet", "who"),)),
+    "sheet": Command("Show a sheet", lookups.sheet, (suggested("Whose, if not yours", "who", required=False), _SHOW)),
+    "party": Command("Show everyone at a glance, and whose move it is", lookups.party, (_SHOW,)),
+    "recap": Command("Tell what has happened since you last acted", lookups.recap),
+    "log": Command("Read the log; the GM's has the secrets", lookups.log),
+    "search": Command(
+        "Find entries, cards and sheets that hold some words",
+        lookups.search,
+        (option("words", "All of these, in any order", required=True, max_length=lookups.LONGEST_SEARCH),),
+    ),
+    "luck": Command("Compare the faces rolled with the faces expected", lookups.luck, (_SHOW,)),
+    "rules": Command(
+        "Look up the rules",
+        lookups.rules,
+        (
+            suggested("A topic, or any word in the rules", "topic", required=False),
+            _SHOW,
+            suggested("That game's rules, not this table's", "game", required=False),
+        ),
+        needs_table=False,
+    ),
+    "help": Command("How to play here", lookups.show_help, needs_table=False),
+    "table start": Command(
+        "Start a table in this channel, with you as its GM",
+        channels.start,
+        (
+            option("name", "The table's name", required=True, max_length=limits.NAME),
+            suggested("The game that it plays", "game", required=False),
+        ),
+    ),
+    "table link": Command(
+        "Bring an existing table to this channel, with you as its GM",
+        channels.link,
+        (option("code", "The code from the table's GM page", required=True),),
+    ),
+    "table code": Command("GM: get a code that moves the table, or hands it to another GM", channels.code),
+    "table unlink": Command("GM: free the table's channels, and keep the table", channels.unlink),
+    "table channel": Command(
+        "GM: add a channel or a forum to the table, make one the main channel, or take one away",
+        channels.channel,
+        (
+            option("channel", "The channel, thread or forum", CHANNEL, required=True),
+            choice("use", "What to do with it; add is the default", channels.USES),
+        ),
+    ),
+    "table gm": Command(
+        "GM: name a second GM, who sees every secret",
+        seating.second_gm,
+        (option("person", "Who", USER, required=True), switch("remove", "They are a GM no longer")),
+    ),
+    "table remove": Command(
+        "GM: remove a player; their sheets stay", seating.remove, (suggested("Which player", "player"),)
+    ),
+    "table story": Command(
+        "Get the story so far as a file",
+        lookups.story,
+        (choice("format", "A web page is the default", {"html": "Web page", "md": "Markdown"}), _SHOW),
+    ),
+    "table browser": Command("Get a private link that opens your seat in a browser", seating.browser),
+    "table join": Command(
+        "Play here from the seat that you have in the browser",
+        seating.join,
+        (option("link", "The private link of your seat", required=True),),
+    ),
+}
+
+
 def catalogue() -> dict[str, Command]:
     """By full name, such as "table start"."""
-    games = [{"name": game.title, "value": game.key} for game in GAMES.values()]
-    settings = [{"name": label, "value": key} for key, label in SETTINGS.items()]
-    game = option("game", "Use no table: a bare number is the stat, and nothing is stored", choices=games)
-    say = option("say", "A line of narration")
-    secret = switch("secret", "Only the GM sees it")
-    dice = option("dice", "Real dice, in the order they were thrown, as in 17,11")
-    show = switch("show", "Show it to the channel")
-    force = switch("force", "GM: allow overspending, or a new stat that looks misspelt")
-    check = suggested("Who (unless it is your own sheet), a stat, any traits, a modifier; vs for a contest")
-    who, who_or_all = suggested("Whose sheet"), suggested("A name, or all")
-    times = option("times", "Roll it several times", INTEGER, min_value=1, max_value=limits.TIMES)
-    notation = option("words", "Dice and a label, as in 3d6 or 2d20kh1+5 stealth", required=True)
-    return {
-        "check": Command("Roll a check or a contest", playing.check, (check, say, secret, dice, game), False),
-        "roll": Command("Roll any dice", playing.roll, (notation, say, secret, times, dice), False),
-        "odds": Command(
-            "Give the exact chances of a check or of dice, and roll nothing",
-            lookups.chances,
-            (suggested("The words of a check, or dice such as 4d6kh3"), show, game),
-            False,
-        ),
-        "ladder": Command("Give a check's chance at each difficulty", lookups.ladder, (check, show, game), False),
-        "ask": Command(
-            "GM: call for a check, which waits to be answered",
-            verb("ask"),
-            (suggested("A name or all, then the words of the check"), say, switch("secret", "Tell only those asked")),
-        ),
-        "answer": Command(
-            "Roll the oldest call that waits for you",
-            playing.answer,
-            (suggested("Who, and any traits to add", required=False), say, dice),
-        ),
-        "nudge": Command("GM: ping those whom the table waits for", nudging.nudge),
-        "withdraw": Command(
-            "GM: stop waiting for calls", verb("withdraw"), (suggested("A name, or all", required=False),)
-        ),
-        "amend": Command(
-            "Read a check's dice again under corrected words",
-            playing.amend,
-            (check, suggested("That check, not the last", "entry", required=False)),
-        ),
-        "undo": Command(
-            "Take back your last entry; the GM's undo takes back anyone's",
-            verb("undo"),
-            (suggested("That entry, not the last", "entry", required=False),),
-        ),
-        "redo": Command("Bring back what was last undone, with the same dice", verb("redo")),
-        "sheet": Command(
-            "Show a sheet", lookups.sheet, (suggested("Whose, if not yours", "who", required=False), show)
-        ),
-        "party": Command("Show everyone at a glance, and who is still to roll", lookups.party, (show,)),
-        "create": Command(
-            "Make a sheet, by hand or at random",
-            playing.create,
-            (
-                suggested("A name, then values as KEY=VALUE", required=False),
-                switch("random", "Invent whatever is not given"),
-                option("setting", "Invent it for this setting", choices=settings),
-                suggested("GM: another kind of sheet", "kind", required=False),
-                switch("hidden", "GM: keep the sheet from the players"),
-                force,
-                dice,
-            ),
-        ),
-        "edit": Command("Correct anything on a sheet", verb("edit"), (suggested("Who, then KEY=VALUE"), force, dice)),
-        "claim": Command("Take a sheet that nobody plays", playing.claim, (suggested("Which sheet", "who"),)),
-        "hand": Command(
-            "Give a sheet to a player, or back to the GM",
-            playing.hand,
-            (suggested("Which sheet", "who"), option("to", "Who is to play it", USER, required=True)),
-        ),
-        "retire": Command("Put a sheet away", verb("retire"), (who, switch("back", "Bring a retired sheet back"))),
-        "hide": Command("GM: keep a sheet from the players", verb("hide"), (who,)),
-        "adjust": Command(
-            "Move a number on a sheet",
-            verb("adjust"),
-            (suggested("Who, a meter and an amount such as +1 or -2d6"), dice),
-        ),
-        "rest": Command(
-            "Restore what a rest restores", verb("rest"), (suggested("Who, and any one meter", required=False),)
-        ),
-        "condition": Command(
-            "Set or end a condition",
-            verb("condition"),
-            (suggested("Who, the condition's name, and any settings such as ticks=2"), switch("end", "End it")),
-        ),
-        "tick": Command("GM: let time pass for every condition", verb("tick")),
-        "award": Command("GM: give the reward of an adventure", verb("award"), (who_or_all,)),
-        "advance": Command("Spend a point", verb("advance"), (suggested("Who, and what the point buys"),)),
-        "note": Command("Write in the log", playing.note, (option("text", "The note", required=True), secret)),
-        "reveal": Command(
-            "GM: make a secret entry or a hidden sheet public",
-            playing.reveal,
-            (suggested("A hidden sheet, or an entry or its number", "what"),),
-        ),
-        "recap": Command("Tell what has happened since you last acted", lookups.recap),
-        "log": Command("Read the log; the GM's has the secrets", lookups.log),
-        "luck": Command("Compare the faces rolled with the faces expected", lookups.luck, (show,)),
-        "option": Command(
-            "List the table's options, or as GM set them", playing.option, (suggested("KEY=VALUE", required=False),)
-        ),
-        "rules": Command(
-            "Look up the rules",
-            lookups.rules,
-            (
-                suggested("A topic, or any word in the rules", "topic", required=False) | {"max_length": 30},
-                show,
-                option("game", "That game's rules, not this table's", choices=games),
-            ),
-            False,
-        ),
-        "help": Command("How to play here", lookups.show_help, (), False),
-        "table start": Command(
-            "Start a table in this channel, with you as its GM",
-            channels.start,
-            (
-                option("name", "The table's name", required=True, max_length=limits.NAME),
-                option("game", "The game that it plays", required=True, choices=games),
-            ),
-        ),
-        "table link": Command(
-            "Bring an existing table to this channel, with you as its GM",
-            channels.link,
-            (option("code", "The code from the table's GM page", required=True),),
-        ),
-        "table code": Command("GM: get a code that moves the table, or hands it to another GM", channels.code),
-        "table unlink": Command("GM: free this channel, and keep the table", channels.unlink),
-        "table channel": Command(
-            "GM: add a channel or a forum to the table, make one the main channel, or take one away",
-            channels.channel,
-            (
-                option("channel", "The channel, thread or forum", CHANNEL, required=True),
-                choice("use", "What to do with it; add is the default", channels.USES),
-            ),
-        ),
-        "table gm": Command(
-            "GM: name a second GM, who sees every secret",
-            seating.second_gm,
-            (option("person", "Who", USER, required=True), switch("remove", "They are a GM no longer")),
-        ),
-        "table remove": Command(
-            "GM: remove a player; their sheets stay", seating.remove, (suggested("Which player", "player"),)
-        ),
-        "table story": Command(
-            "Get the story so far as a file",
-            lookups.story,
-            (choice("format", "A web page is the default", {"html": "Web page", "md": "Markdown"}), show),
-        ),
-        "table browser": Command("Get a private link that opens your seat in a browser", seating.browser),
-        "table join": Command(
-            "Play here from the seat that you have in the browser",
-            seating.join,
-            (option("link", "The private link of your seat", required=True),),
-        ),
-    }
+    return {name: _of_verb(verb) for name, verb in verbs.commands().items() if name not in _BUTTONS_ONLY} | _OTHERS
+
+
+def _of_verb(verb: verbs.Verb) -> Command:
+    own = _VERBS.get(verb.name, _Particulars())
+    options = {one["name"]: one for one in (*arguments.options(verb, own.words), *own.more)}
+    options |= {own.words["name"]: own.words} if own.words else {}
+    kept = sorted(
+        (one for name, one in options.items() if name not in own.without), key=lambda one: not one["required"]
+    )
+    summary = own.summary or (f"GM: {verb.summary[:1].lower()}{verb.summary[1:]}" if verb.gm_only else verb.summary)
+    return Command(arguments.description(summary), own.handle, tuple(kept), own.needs_table)
 
 
 def payloads() -> list[Payload]:
@@ -202,13 +186,13 @@ def payloads() -> list[Payload]:
         group, _, inner = name.partition(" ")
         own = {"type": SUBCOMMAND, "name": inner or name, "description": command.description}
         own["options"] = list(command.options)
-        contexts = {"contexts": [IN_SERVERS] if command.needs_table else [IN_SERVERS, IN_DIRECT_MESSAGES]}
-        contexts["integration_types"] = [INSTALLED_IN_A_SERVER]
+        contexts = [IN_SERVERS] if command.needs_table else [IN_SERVERS, IN_DIRECT_MESSAGES]
+        where = {"contexts": contexts, "integration_types": [INSTALLED_IN_A_SERVER]}
         if inner:
-            empty = own | contexts | {"name": group, "description": _GROUPS[group], "options": []}
+            empty = own | where | {"name": group, "description": _GROUPS[group], "options": []}
             top.setdefault(group, empty)["options"].append(own)
         else:
-            top[name] = own | contexts
+            top[name] = own | where
     return list(top.values())
 
 
@@ -216,6 +200,9 @@ _PRESSES: dict[str, Callable[..., Reply]] = {
     "answer": playing.press_answer,
     "take": playing.press_take,
     "reveal": playing.press_reveal,
+    "post": posting.send_post,
+    "revise": posting.send_revision,
+    "draft": posting.press_draft,
 }
 _FOR_ONES_OWN_SHEET = ("check", "adjust", "rest", "condition", "edit", "advance")
 _NO_SHEET = "You have no sheet at this table yet. Make one with /create, or take one with /claim."
@@ -244,7 +231,9 @@ def _lacks_a_sheet(invocation: Invocation) -> bool:
     if invocation.table_here is None or invocation.text("game") or invocation.text("words")[:1].isdigit():
         return False
     seat = invocation.records.seat(invocation.table, invocation.request.person.id)
-    return not seat.is_gm and not any(sheet.mine for sheet in invocation.table.view(seat).sheets)
+    if seat.is_gm or invocation.request.person.id in invocation.link.removed:
+        return False
+    return not any(sheet.mine for sheet in invocation.table.view(seat).sheets)
 
 
 def _press(invocation: Invocation, id: str) -> Reply:

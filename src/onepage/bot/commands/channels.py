@@ -2,11 +2,12 @@
 
 from msgspec.structs import replace
 
+from onepage.bot.commands import arguments
 from onepage.bot.invocation import Channel, Invocation, Reply
 from onepage.bot.messages.markup import Message, escape
 from onepage.bot.records import Link
 from onepage.table import Table, linking
-from onepage.text.refusals import Conflict, Forbidden, PastLimit
+from onepage.text.refusals import Conflict, Forbidden, Malformed, PastLimit
 
 USES = {"add": "Add it", "main": "Make it the main channel", "remove": "Take it away"}
 _MOST_CHANNELS = 25
@@ -19,8 +20,11 @@ _MAY_NOT_POST = (
 
 
 def start(invocation: Invocation) -> Reply:
+    if not invocation.text("game"):
+        raise Malformed("Say which game the table plays.")
+    game = arguments.game(invocation)
     with invocation.writing():
-        table = invocation.home.new(invocation.text("name"), invocation.text("game"), rename=True)
+        table = invocation.home.new(invocation.text("name"), game, rename=True)
         return _link(invocation, table, "is ready for")
 
 

@@ -2,21 +2,27 @@
 
 import re
 from collections.abc import Callable
+from typing import Literal
 
-from onepage.bot.commands import playing
+from onepage import verbs
+from onepage.bot.commands import arguments, playing
 from onepage.bot.invocation import Invocation, Reply
-from onepage.bot.messages import odds, results, sheets
-from onepage.bot.messages.markup import FILE, File, Message, escape, paged
-from onepage.engine import actions
-from onepage.engine.state import WATCHER, Seat
+from onepage.bot.messages import calls, odds, results, sheets
+from onepage.bot.messages.markup import FILE, File, Message, clipped, escape, length, paged, pieces
+from onepage.bot.records import CHANNEL
+from onepage.engine.audiences import WATCHER, Seat
 from onepage.engine.views import EntryView, TableView
-from onepage.input import verbs
 from onepage.input.words import own_sheet, sheet_named
 from onepage.present import wording
-from onepage.table import GAMES, find_game
+from onepage.table import GAMES, game_list
 from onepage.text import english
-from onepage.text.refusals import PastLimit, Refusal
+from onepage.text.refusals import Forbidden, PastLimit, Refusal, Unknown
+from onepage.text.searching import holds, search_words
 
+LONGEST_SEARCH = 60
+"""A button that turns a page holds the words in its id."""
+_LONGEST_TOPIC, _EXCERPT = 30, 240
+_THIS_TABLES = "."
 _HISTORY = 300
 """How many entries a recap or the log goes back."""
 _LIKE_DICE = re.compile(r"[\W\dx]*(\dd|d[\d%]|df\b)", re.IGNORECASE)
@@ -25,9 +31,10 @@ _HELP = """\
 **Start** The GM runs `/table start` in a channel, or `/table link` for a table that exists.
 **Join** `/create` makes your sheet, at random if you like. `/claim` takes one that the GM made.
 **Roll** `/check` takes a stat, any traits and a modifier such as -2. `/roll` takes any dice. `/odds` looks first.
+**Write** `/post` opens a box for your prose, and rolls `[[2d6]]` or `[[a check]]` in place. `/revise` corrects it.
 **Be asked** The GM's `/ask` pings you with a Roll button, which waits for as long as it takes.
 **Keep track** `/sheet`, `/party`, `/adjust`, `/condition`, `/rest`, `/edit` and `/advance`.
-**Come back** `/recap` tells what has happened since you last acted.
+**Come back** `/recap` tells what has happened since you last acted, and `/search` finds anything.
 **Fix a slip** `/undo` takes it back, and `/amend` reads the same dice under other words.
 **Elsewhere** `/table browser` opens your seat in a browser. `/rules` explains the game.
 -# With one sheet of your own you can leave its name out. A few letters of any name are enough."""
@@ -43,12 +50,13 @@ def sheet(invocation: Invocation) -> Reply:
         return party(invocation)
     found = sheet_named(who, own)
     _may_show(invocation, own, found.id)
-    return invocation.lookup(sheets.of_sheet(sheet_named(found.id, invocation.view()), invocation.table.id))
+    return invocation.lookup(sheets.of_sheet(sheet_named(found.id, invocation.view()), invocation.table))
 
 
 def _may_show(invocation: Invocation, own: TableView, *ids: str) -> None:
     if invocation.flag("show") and (hidden := [each.name for each in own.sheets if each.hidden and each.id in ids]):
-        raise Refusal(f"{hidden[0]} is hidden, so the channel is not shown this. Leave show out, or use /reveal.")
+        message = "{name} is hidden, so the channel is not shown this. Leave show out, or use /reveal."
+        raise Forbidden(message, name=hidden[0])
 
 
 def party(invocation: Invocation) -> Reply:
@@ -75,13 +83,13 @@ def _recap_page(invocation: Invocation, page: int) -> Message:
         heading = f"### Since you last acted: {english.counted(len(missed), 'entry', 'entries')}"
     buttons = []
     for call in view.calls:
-        buttons += results.roll_buttons(table.id, call.id, [each for each in call.waiting if each.mine], described=True)
+        buttons += calls.roll_buttons(table.id, call.id, [each for each in call.waiting if each.mine], described=True)
     lines = [heading, *map(results.in_brief, missed), *sheets.waiting(view)]
     return paged(lines, page, "recap", table.id, buttons=buttons)
 
 
 def _since_last_move(entries: list[EntryView], seat: Seat) -> list[EntryView]:
-    return entries[max((place + 1 for place, entry in enumerate(entries) if entry.by == seat.name), default=0) :]
+    return entries[max((place + 1 for place, entry in enumerate(entries) if entry.author == seat.id), default=0) :]
 
 
 def log(invocation: Invocation) -> Reply:
@@ -94,20 +102,57 @@ def _log_page(invocation: Invocation, page: int) -> Message:
     return paged([heading, *map(results.in_brief, entries)], page, "log", invocation.table.id)
 
 
+def search(invocation: Invocation) -> Reply:
+    if length(invocation.text("words")) > LONGEST_SEARCH:
+        raise PastLimit("A search may have {most} characters.", most=LONGEST_SEARCH)
+    return Reply((_search_page(invocation, 0, invocation.text("words")),))
+
+
+def _search_page(invocation: Invocation, page: int, *typed: str) -> Message:
+    table, words = invocation.table, ":".join(typed)
+    found = table.search(words, invocation.seat)
+    lines = [f"- Sheet: **{escape(sheet.name)}**" for sheet in found.sheets]
+    lines += [f"- Card: **{escape(card.title)}**" for card in found.cards]
+    for entry in found.entries:
+        line = results.in_brief(entry, _excerpt(entry.text, words))
+        post = invocation.records.posts(table.id, entry.id).get(CHANNEL)
+        if post and post.message and invocation.request.server:
+            line += f" https://discord.com/channels/{invocation.request.server}/{post.channel}/{post.message}"
+        lines.append(line)
+    heading = f"### Found for “{escape(words)}”" if lines else f"Nothing holds all of “{escape(words)}”."
+    more = ["-# There are older ones. Add a word to find them."] * found.more
+    return paged([heading, *lines, *more], page, "search", table.id, words)
+
+
+def _excerpt(text: str, typed: str) -> str:
+    """A long text from the first sentence that holds one of the words."""
+    sentences, words = re.split(r"(?<=[.!?。\n])", text), search_words(typed)
+    hits = (place for place, sentence in enumerate(sentences) if any(holds(sentence, [word]) for word in words))
+    start = next(hits, 0) if len(text) > _EXCERPT else 0
+    return clipped("… " * bool(start) + "".join(sentences[start:]), _EXCERPT)
+
+
 def rules(invocation: Invocation) -> Reply:
-    game = invocation.text("game") or (invocation.table_here.game.key if invocation.table_here else "")
-    return invocation.lookup(_rules_page(0, game, invocation.text("topic")))
+    game = arguments.game(invocation).key if invocation.text("game") else _THIS_TABLES if invocation.table_here else ""
+    return invocation.lookup(_rules_page(invocation, 0, game, invocation.text("topic")))
 
 
-def _rules_page(page: int, game: str, about: str) -> Message:
-    games = [find_game(game)] if game else list(GAMES.values())
-    if not any(each.topics() for each in games):
+def _rules_page(invocation: Invocation, page: int, game: str, about: str) -> Message:
+    here = invocation.table_here
+    if game == _THIS_TABLES or (here and here.game.key == game):
+        games = [invocation.table.game]
+    else:
+        games = [game_list.find(invocation.home, game)] if game else list(GAMES.values())
+    if not any(one.topics() for one in games):
         return Message(f"{escape(games[0].title)} has no rules reference. {escape(games[0].pitch)}")
     lines = []
-    for each, topic in wording.topics_about(about, games):
-        lines.append(f"### {escape(each.title)}: {escape(topic.title)}")
-        lines += [f"- {escape(wording.rule_text(rule))}" for rule in topic.rules]
-    return paged(lines, page, "rules", game, about)
+    for one, topic in wording.topics_about(about, games):
+        lines.append(f"### {escape(one.title)}: {escape(topic.title)}")
+        for rule in topic.rules:
+            lines += [
+                f"{'  ' if place else '- '}{piece}" for place, piece in enumerate(pieces(wording.rule_text(rule)))
+            ]
+    return paged(lines, page, "rules", game, clipped(about, _LONGEST_TOPIC).removesuffix("…"))
 
 
 def chances(invocation: Invocation) -> Reply:
@@ -125,7 +170,7 @@ def ladder(invocation: Invocation) -> Reply:
 
 
 def _of_check(invocation: Invocation, *, ladder: bool) -> Reply:
-    if place := playing.loose(invocation):
+    if place := playing.unsaved(invocation):
         action = _check(invocation, place.view())
         found, rungs = place.preview(action), place.ladder(action) if ladder else []
     else:
@@ -137,16 +182,17 @@ def _of_check(invocation: Invocation, *, ladder: bool) -> Reply:
     return invocation.lookup(odds.of_ladder(found.what, rungs) if ladder else odds.of_chances(found))
 
 
-def _check(invocation: Invocation, own: TableView) -> actions.Check:
-    action = verbs.check(invocation.words(), own, verbs.Flags())
-    _may_show(invocation, own, *(side.who for side in action.sides))
+def _check(invocation: Invocation, own: TableView) -> verbs.Check:
+    action = verbs.Check.read(invocation.words(), own)
+    _may_show(invocation, own, *(side.who for side in (action.first, action.against) if side))
     return action
 
 
 def story(invocation: Invocation) -> Reply:
     from onepage.formats.story import export_story
 
-    table, form = invocation.table, "md" if invocation.text("format") == "md" else "html"
+    table = invocation.table
+    form: Literal["md", "html"] = "md" if invocation.text("format") == "md" else "html"
     seat = WATCHER if invocation.flag("show") else invocation.seat
     data = export_story(table, seat, form).encode()
     if len(data) > FILE:
@@ -176,7 +222,7 @@ def _entry_page(invocation: Invocation, page: int, id: str) -> Message:
 def _sheet_page(invocation: Invocation, page: int, id: str) -> Message:
     found = next((each for each in invocation.view().sheets if each.id == id), None)
     if found is None:
-        raise Refusal("That sheet is no longer at the table.")
+        raise Unknown("That sheet is no longer at the table.")
     return paged(sheets.in_full(found), page, "sheet", invocation.table.id, id)
 
 
@@ -185,6 +231,8 @@ _PAGES: dict[str, Callable[..., Message]] = {
     "recap": _recap_page,
     "log": _log_page,
     "luck": _luck_page,
+    "options": playing.options_page,
+    "search": _search_page,
     "entry": _entry_page,
     "sheet": _sheet_page,
 }
@@ -193,7 +241,7 @@ _PAGES: dict[str, Callable[..., Message]] = {
 def press_page(invocation: Invocation, page: str, what: str, place: str, *rest: str) -> Reply:
     """A page is drawn afresh for whoever presses, and only they see it."""
     if what == "rules":
-        return Reply((_rules_page(int(page), place, ":".join(rest)),), turns_page=True)
+        return Reply((_rules_page(invocation, int(page), place, ":".join(rest)),), turns_page=True)
     invocation.turn_to(place)
     return Reply((_PAGES[what](invocation, int(page), *rest),), turns_page=True)
 

@@ -1,12 +1,13 @@
-"""The commands about people: who sits where, and who is a GM."""
+"""The commands about people: who sits where, who is a GM, and who is late."""
 
 from msgspec.structs import replace
 
 from onepage.bot.invocation import Invocation, Reply
-from onepage.bot.messages.markup import Message, escape
-from onepage.engine.state import Seat
+from onepage.bot.messages.calls import roll_buttons
+from onepage.bot.messages.markup import BUTTONS, Message, escape, mentions, plain
+from onepage.engine.audiences import WATCHER, Seat
 from onepage.table import linking
-from onepage.text import names
+from onepage.text import english, names
 from onepage.text.refusals import Conflict, Forbidden, PastLimit, Unavailable, Unknown
 
 _MOST_GMS = 5
@@ -96,3 +97,22 @@ def readmit(invocation: Invocation, person: int) -> None:
     link = invocation.link
     removed = tuple(id for id in link.removed if id != person)
     invocation.records.links.put(invocation.table.id, replace(link, removed=removed))
+
+
+def nudge(invocation: Invocation) -> Reply:
+    """What everyone knows of is said in the channel, and what is secret by direct message."""
+    if not invocation.seat.is_gm:
+        raise Forbidden("Only the GM can nudge the players.")
+    table, people = invocation.table, invocation.records.people(invocation.table)
+    late, watched = table.view(invocation.seat).waiting_on, table.view(WATCHER)
+    if not late:
+        raise Conflict("The table is not waiting for any player.")
+    pinged = tuple(people[seat.id] for seat in watched.waiting_on if seat.id in people)
+    buttons = [one for call in watched.calls for one in roll_buttons(table.id, call.id, call.waiting, described=True)]
+    public = Message(f"⏰ The table is waiting for {mentions(pinged)}.", tuple(buttons[:BUTTONS]), pings=pinged)
+    quietly = [people[seat.id] for seat in late if seat.id in people and seat not in watched.waiting_on]
+    reminder = Message(f"-# 🔒 {escape(table.name)}\n⏰ The GM is waiting for you. `/recap` at the table says why.")
+    notes = [Message(f"🔒 A reminder goes to {mentions(quietly)} by direct message.")] if quietly else []
+    if elsewhere := [seat.name for seat in late if seat.id not in people]:
+        notes.append(plain(f"Not in Discord, and so not nudged: {english.listed(elsewhere, 'and')}."))
+    return Reply(tuple(notes), public if pinged else None, direct=tuple((person, reminder) for person in quietly))

@@ -5,16 +5,17 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from onepage.bot.commands import arguments
 from onepage.bot.commands.options import Payload
 from onepage.bot.invocation import Invocation
 from onepage.bot.messages.markup import CHOICE, clipped, length
 from onepage.engine.views import EntryView, TableView
-from onepage.input.completion import complete
 from onepage.input.words import as_word, split
-from onepage.table import GAMES, UnsavedTable, find_game
+from onepage.table import GAMES, UnsavedTable, game_list
 from onepage.text import names
 from onepage.text.english import quote
 from onepage.text.refusals import Ambiguous
+from onepage.verbs import complete
 
 Suggestion = tuple[str, str]
 """What is shown, and what is sent."""
@@ -22,6 +23,10 @@ _MOST = 25
 _RECENT = 100
 # The words before the one that is being typed, which may be inside an open quote.
 _FINISHED = re.compile(r'^(?:(?:["“„][^"“”„]*["”“]|[^\s"“”„])*+\s)*+')
+_TYPED = ("words", "to")
+"""These are completed as they are typed, so what is shown is what is sent."""
+_CAN = {"again": "can_repeat"} | {verb: f"can_{verb}" for verb in ("undo", "redo", "amend", "revise", "hide")}
+"""What an entry's view says if a command can be used on it."""
 _LIKE = {"odds": "check"}
 
 
@@ -30,9 +35,10 @@ def suggest(invocation: Invocation) -> list[Suggestion]:
     typing = str(invocation.request.options.get(option, ""))
     if option == "words":
         found = _words(_LIKE.get(command, command), typing, _view(invocation), invocation.text("kind"))
+    elif option == "to":
+        found = _readers(typing, _view(invocation))
     else:
-        wanted = f" {names.fold(typing)}"
-        found = [each for each in _whole(invocation, command, option) if wanted in f" {names.fold(each[0])}"]
+        found = [(shown, sent) for shown, sent in _whole(invocation, command, option) if _begins(shown, typing)]
     fitting = ((_label(shown), sent) for shown, sent in found if length(sent) <= CHOICE)
     return list(dict.fromkeys(fitting))[:_MOST]
 
@@ -40,7 +46,7 @@ def suggest(invocation: Invocation) -> list[Suggestion]:
 def read_labels(invocation: Invocation, options: Iterable[Payload]) -> None:
     """Put its value in place of any suggestion's label. Discord sends that when a command is pasted or edited."""
     given = dict(invocation.request.options)
-    for name in (option["name"] for option in options if option.get("autocomplete") and option["name"] != "words"):
+    for name in (option["name"] for option in options if option.get("autocomplete") and option["name"] not in _TYPED):
         if text := invocation.text(name):
             offered = _whole(invocation, invocation.request.command, name)
             meant = {sent for shown, sent in offered if _label(shown) == text}
@@ -57,23 +63,40 @@ def _label(shown: str) -> str:
 
 
 def _view(invocation: Invocation) -> TableView:
-    return (
-        UnsavedTable(find_game(invocation.text("game"))).view()
-        if invocation.text("game")
-        else invocation.table.view(invocation.seat)
-    )
+    if invocation.text("game"):
+        return UnsavedTable(arguments.game(invocation)).view()
+    return invocation.table.view(invocation.seat)
 
 
 def _words(verb: str, typing: str, view: TableView, kind: str) -> list[Suggestion]:
     """A choice replaces all that was typed, so each repeats it. Enter takes the first, which is the text as it is."""
     head = "".join(_FINISHED.findall(typing))
     begun = typing[len(head) :].lstrip('"“„')
-    lines = [head + as_word(option) for option in complete(verb, split(head), begun, view, kind)]
+    words = [*split(head), *(["--kind", kind] if kind and head else [])]
+    lines = [head + as_word(option) for option in complete(verb, words, begun, view)]
     return [(line, line) for line in (typing.strip(), *lines) if line.strip()]
+
+
+def _readers(typing: str, view: TableView) -> list[Suggestion]:
+    """Players, with commas between them."""
+    head, comma, begun = typing.rpartition(",")
+    others = (seat.name for seat in view.players if seat != view.seat and not names.exact(seat.name, _listed(head)))
+    found = (name for name in (*others, *["GM"] * (not view.seat.is_gm)) if _begins(name, begun))
+    return [(line, line) for name in found if (line := f"{head}{comma} {name}".strip())]
+
+
+def _listed(text: str) -> list[tuple[str, str]]:
+    return [(name, name) for name in text.split(",")]
+
+
+def _begins(label: str, typing: str) -> bool:
+    return f" {names.fold(typing)}" in f" {names.fold(label)}"
 
 
 def _whole(invocation: Invocation, command: str, option: str) -> Iterable[Suggestion]:
     """The choices for an option that takes one thing."""
+    if option == "game":
+        return [(game.title, game.key) for game in game_list.games(invocation.home)]
     if option == "topic":
         games = [_view(invocation).game] if invocation.table_here or invocation.text("game") else GAMES.values()
         return [(topic.title, topic.key) for game in games for topic in game.topics()]
@@ -81,16 +104,16 @@ def _whole(invocation: Invocation, command: str, option: str) -> Iterable[Sugges
     if option == "kind":
         return [(kind.label, kind.key) for kind in view.game.kinds[: None if view.seat.is_gm else 1]]
     if option == "player":
-        return [(seat.name, seat.id) for seat in invocation.table.players()]
-    if option == "who":
+        return [(seat.name, seat.id) for seat in view.players]
+    if option in ("who", "as"):
         free = [sheet for sheet in view.playing if view.seat.is_gm or (sheet.in_party and not sheet.owner)]
         mine = [sheet for sheet in view.playing if sheet.mine]
-        return [(sheet.name, sheet.id) for sheet in {"claim": free, "hand": mine}.get(command, view.playing)]
+        return [(sheet.name, sheet.id) for sheet in {"claim": free, "sheet": view.playing}.get(command, mine)]
     entries = invocation.table.log(invocation.seat, limit=_RECENT)[::-1]
     if command == "reveal":
-        hidden = [(f"{sheet.name}, a hidden sheet", sheet.id) for sheet in view.sheets if sheet.hidden]
-        return [*hidden, *(_entry(entry) for entry in entries if entry.secret)]
-    return [_entry(entry) for entry in entries if (entry.can_amend if command == "amend" else entry.can_undo)]
+        hidden = [(f"{one.name}, a hidden sheet", one.id) for one in view.sheets if one.hidden or one.masked]
+        return [*hidden, *(_entry(entry) for entry in entries if entry.secret)] if view.seat.is_gm else []
+    return [_entry(entry) for entry in entries if getattr(entry, _CAN.get(command, "id"))]
 
 
 def _entry(entry: EntryView) -> Suggestion:

@@ -197,14 +197,16 @@ class Feed:
         return tuple(dict.fromkeys(stale))[-_MOST_STALE:]
 
     async def _edit(self, table: str, post: Post, letter: Letter) -> None:
-        if not post.message:
-            post = await self._send(table, post.channel, letter)
-        else:
+        if letter.message is None:
+            if post.message:
+                await self._sender.edit(post, None)
+            post = replace(post, message=0)
+        elif post.message:
             await self._sender.edit(post, letter.message)
-        if letter.message:
-            await self._keep(table, letter, replace(post, digest=letter.digest))
         else:
-            await self._storage.run(lambda home: Records(home).forget(table, letter.entry, letter.part, letter.reader))
+            # Discord may still remember the nonce of the message that was deleted.
+            post = replace(post, message=await self._sender.send(post.channel, letter.message))
+        await self._keep(table, letter, replace(post, digest=letter.digest))
 
     async def _keep(self, table: str, letter: Letter, post: Post | None) -> None:
         await self._storage.run(lambda home: Records(home).keep(table, letter.entry, letter.part, letter.reader, post))

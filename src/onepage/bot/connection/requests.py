@@ -32,7 +32,7 @@ def read(interaction: discord.Interaction) -> Request:
         channel=interaction.channel_id or 0,
         parent=thread.parent_id if thread else None,
         in_forum=bool(thread and isinstance(thread.parent, discord.ForumChannel)),
-        direct=interaction.guild_id is None,
+        server=interaction.guild_id,
         manages_channel=interaction.permissions.manage_channels,
         bot_may_post=granted.view_channel and (granted.send_messages_in_threads if thread else granted.send_messages),
     )

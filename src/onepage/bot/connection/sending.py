@@ -17,11 +17,12 @@ class Sender:
     def __init__(self, client: discord.Client) -> None:
         self._client = client
 
-    async def send(self, channel: int, message: Message, nonce: str | None = None) -> int:
+    async def send(self, channel: int, message: Message, nonce: str = "") -> int:
         """The id of the message. Discord drops one whose nonce it has seen in the last few minutes."""
-        return (await self._client.get_partial_messageable(channel).send(**arguments(message), nonce=nonce)).id
+        fields = arguments(message) | ({"nonce": nonce} if nonce else {})
+        return (await self._client.get_partial_messageable(channel).send(**fields)).id
 
-    async def send_directly(self, person: int, message: Message, nonce: str | None = None) -> tuple[int, int] | None:
+    async def send_directly(self, person: int, message: Message, nonce: str = "") -> tuple[int, int] | None:
         """The ids of the channel and the message, or None if the person takes no direct messages."""
         pauses = list(SLOW_DOWN)
         while True:

@@ -10,13 +10,12 @@ from onepage.text import clean
 
 MESSAGE = 2000
 FIELD = 1024
-DESCRIPTION = 4096
 BOX = 4000
 FILE = 10 * 2**20
 BUTTONS = 25
 CHOICE = 100
 _LABEL = 80
-_PAGE = 1800
+PAGE = 1800
 
 # What means something anywhere, the colon of an address, and what means something at the start of a line.
 _MARKS = re.compile(r"[\\*_~|`<\[\]]|:(?=//)")
@@ -133,7 +132,7 @@ def pieces(text: str) -> Iterator[str]:
         yield from map(escape, re.findall(r".{1,800}(?:\s|$)|.{800}", line))
 
 
-def pages(lines: Iterable[str], room: int = _PAGE) -> Iterator[str]:
+def pages(lines: Iterable[str], room: int = PAGE) -> Iterator[str]:
     page = ""
     for line in (clipped(line, room) for line in lines):
         if page and length(page) + length(line) >= room:

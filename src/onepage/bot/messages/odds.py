@@ -4,31 +4,34 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
 
-from onepage.bot.messages.markup import Escape, Message, fitted
-from onepage.engine.previews import Rung
+from onepage.bot.messages.markup import Escape, Message, clipped, fitted
 from onepage.game.odds import Chances, percent
 from onepage.present import histogram, wording
-from onepage.text.refusals import Refusal
+from onepage.table.previews import Rung
+from onepage.text.refusals import Conflict
 
 _BAR = 10
 """Narrow enough for a phone."""
-_ROWS = 20
+_ROWS, _LABEL = 20, 28
 _working: set[int] = set()
 
 
 def _bars(rows: Sequence[tuple[str, Fraction | float, str]]) -> str:
+    rows = [(clipped(label, _LABEL).replace("`", "ˋ"), share, text) for label, share, text in rows]
     left = max(len(label) for label, _, _ in rows)
     lines = (f"{label:>{left}} {wording.bar(share, _BAR)} {text}".rstrip() for label, share, text in rows)
     return "```\n" + "\n".join(lines) + "\n```"
 
 
 def of_chances(chances: Chances) -> Message:
-    rows = [(r.label, r.chance, f"{percent(r.chance):>6}") for r in chances.shown]
+    rows = [(row.label, row.chance, f"{percent(row.chance):>6}") for row in (*chances.shown, *chances.also)]
     chance = wording.chance(chances, "**{}**")
     return Message(fitted(lambda safe: f"📊 {safe(chances.what)}\n{chance}\n{_bars(rows)}")[0])
 
 
 def of_ladder(what: str, rungs: Sequence[Rung]) -> Message:
+    if not rungs:
+        raise Conflict("That roll has no difficulty to vary. /odds gives its chances.")
     rows = [(rung.label, rung.success, f"{percent(rung.success):>6}{' as asked' * rung.current}") for rung in rungs]
     return Message(fitted(lambda safe: f"📊 {safe(what)}\n{_bars(rows)}")[0])
 
@@ -48,7 +51,7 @@ def of_dice(expression: str, person: int) -> Message:
 @contextmanager
 def _alone(person: int) -> Iterator[None]:
     if person in _working:
-        raise Refusal("Your last odds are still being worked out. Ask again when they are here.")
+        raise Conflict("Your last odds are still being worked out. Ask again when they are here.")
     _working.add(person)
     try:
         yield

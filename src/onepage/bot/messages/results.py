@@ -1,168 +1,204 @@
-"""An entry as one message: the outcome first, then the dice and the arithmetic, with its offers as buttons."""
+"""An entry's shapes as messages: the outcome first, then the dice and the arithmetic, with its offers as buttons."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 
-from msgspec.structs import replace
+from msgspec import Struct
 
-from onepage.bot.messages.markup import BUTTONS, Button, Escape, Message, button, escape, fitted, pieces, quotation
-from onepage.engine.state import Seat
-from onepage.engine.views import Asked, CallView, EntryView, TableView
-from onepage.game.check import Result, listing
-from onepage.game.odds import percent
+from onepage.bot.messages import prose
+from onepage.bot.messages.markup import (
+    BUTTONS,
+    FIELD,
+    PAGE,
+    Button,
+    Embed,
+    Escape,
+    Field,
+    Message,
+    button,
+    clipped,
+    escape,
+    fitted,
+    mentions,
+    pieces,
+    quotation,
+)
+from onepage.bot.messages.pictures import with_picture
+from onepage.engine.views import EntryView, TableView
+from onepage.game.check import listing
 from onepage.present import wording
+from onepage.present.shapes import Dice, Line, Prose, Shape, Totals, shapes
 from onepage.table import Table
-from onepage.text.english import listed
-from onepage.text.refusals import Refusal
 
-_MOST_NAMED = 10
 _ICONS = {"ask": "📣", "note": "📝", "undo": "↩️", "redo": "↪️", "reveal": "👁️", "tick": "⏳", "create": "👋"}
 _ICONS |= dict.fromkeys(("award", "advance"), "⭐")
 _CHANGE = "✏️"
+_PROSE = 4000
+"""Leaves room in an embed for a speaker's name and the rolls."""
 
 
-def of_entry(entry: EntryView, table: str = "", heading: str = "") -> Message:
-    """With no table it has no buttons. `heading` is markup."""
-    text, whole = fitted(lambda safe: "\n".join(filter(None, (heading, *_lines(entry, safe)))))
-    whole = whole and len(entry.telling.results) <= wording.MOST_ROLLS
-    return Message(text, _buttons(entry, table, whole) if table else ())
+class Setting(Struct, frozen=True):
+    """Where an entry is shown, and to whom."""
+
+    table: Table
+    view: TableView
+    people: Mapping[str, int]
+    """Who has each seat, by the seat's id."""
+    heading: str = ""
+    """Markup that goes above the entry."""
 
 
-def _lines(entry: EntryView, safe: Escape) -> Iterator[str]:
-    body = [line for part in _body(entry, safe) for line in part.split("\n")]
-    yield from (_struck(line) if entry.struck else line for line in body)
-    yield from quotation(safe(entry.telling.say))
-    if notes := [*([f"entry {entry.number}"] if entry.number else []), *wording.tags(entry)]:
-        yield f"-# {' · '.join(notes)}"
+def of_entry(entry: EntryView, setting: Setting, tell: Sequence[int] = ()) -> tuple[Message, ...]:
+    """One message, or several for a long post. `tell` are pinged with the news that it completes a call."""
+    awaited = tuple(dict.fromkeys(setting.people[seat] for seat in entry.awaits if seat in setting.people))
+    footer = [f"-# Your move: {mentions(awaited)}"] if awaited and not entry.struck else []
+    footer += [f"-# Everyone has rolled. {mentions(tell)}"] if tell else []
+    pings = (*awaited, *tell) if footer else ()
+    post, heading = _post_in(entry, setting), [setting.heading] * bool(setting.heading)
+    if post:
+        return _of_post(
+            entry, post, setting, [*heading, *[f"{_icon(entry)} Revealed:"] * (not entry.post)], footer, pings
+        )
+    text, whole = fitted(lambda safe: "\n".join((*heading, *lines(entry, safe), *footer)))
+    whole = whole and len(entry.results) <= wording.MOST_ROLLS
+    message = Message(text, buttons(entry, setting.table.id, whole), pings=pings)
+    if entry.verb == "reveal" and not entry.about:
+        sheets = setting.view.among(key for fact in entry.facts for key in fact.sheets)
+        message = with_picture(message, setting.table, sheets[0].picture if sheets else None)
+    return (message,)
+
+
+def unrecorded(entry: EntryView, by: str) -> Message:
+    """A roll that was made with no table, and so has no buttons."""
+    return Message(fitted(lambda safe: "\n".join(lines(entry, safe, by)))[0])
+
+
+def _post_in(entry: EntryView, setting: Setting) -> Prose | None:
+    """The post that the entry is, or that it reveals: the channel cannot show that one back in its place."""
+    if entry.verb == "reveal" and entry.about and not entry.struck:
+        entry = setting.table.entry(entry.about, setting.view.seat)
+    return shape if entry.post and isinstance(shape := shapes(entry)[0], Prose) else None
+
+
+def _of_post(
+    entry: EntryView, post: Prose, setting: Setting, heading: list[str], footer: list[str], pings: tuple[int, ...]
+) -> tuple[Message, ...]:
+    """An embed sets a player's words apart from the bot's, and the dice under it cannot be forged by typing."""
+    *earlier, last = prose.pieces(post.body, _PROSE, [roll.mark for roll in post.rolls], struck=entry.struck)
+    rolled = [shape for roll in post.rolls for shape in roll.shapes]
+    dice, whole = fitted(lambda safe: "\n".join(_drawn(entry, rolled, safe, post.speaker)), FIELD)
+    titles = [escape(post.speaker), *[f"{escape(post.speaker)} (continued)"] * len(earlier)]
+    messages = [Message("", embed=Embed(title, text)) for title, text in zip(titles, earlier, strict=False)]
+    ending = Embed(titles[-1], last, (Field("Rolls", dice),) if dice else (), " · ".join(_notes(entry)))
+    messages.append(Message("\n".join(footer), buttons(entry, setting.table.id, whole), ending, pings))
+    first = messages[0]
+    first = Message("\n".join(filter(None, (*heading, first.text))), first.buttons, first.embed, first.pings)
+    portrait = next((sheet.picture for sheet in setting.view.among([post.sheet])), None)
+    return (with_picture(first, setting.table, portrait, small=True), *messages[1:])
+
+
+def lines(entry: EntryView, safe: Escape, by: str = "") -> Iterator[str]:
+    yield from _drawn(entry, shapes(entry), safe, by or entry.by)
+    if notes := _notes(entry):
+        yield f"-# {safe(' · '.join(notes))}"
+
+
+def _notes(entry: EntryView) -> list[str]:
+    return [*([f"entry {entry.number}"] if entry.number else []), *wording.tags(entry)]
+
+
+def _icon(entry: EntryView) -> str:
+    return _ICONS.get(entry.verb, _CHANGE)
+
+
+def _drawn(entry: EntryView, drawn: Iterable[Shape], safe: Escape, by: str) -> Iterator[str]:
+    for shape in drawn:
+        if isinstance(shape, Line):
+            found = _line(shape, _icon(entry), safe)
+        elif isinstance(shape, Totals):
+            found = _totals(shape, by, safe)
+        else:
+            assert isinstance(shape, Dice)
+            found = _dice(shape, by, safe)
+        yield from map(_struck, found) if entry.struck else found
 
 
 def _struck(line: str) -> str:
     return f"> ~~{line[2:]}~~" if line.startswith("> ") else f"~~{line}~~"
 
 
-def _body(entry: EntryView, safe: Escape) -> Iterator[str]:
-    telling = entry.telling
-    if not telling.results:
-        first, _, rest = safe(entry.text).partition("\n")
-        by = f"**{safe(entry.by)}**: " if entry.verb == "note" else ""
-        yield f"{_ICONS.get(entry.verb, _CHANGE)} {by}{first}"
-        yield from quotation(rest)
-        return
-    if entry.verb in ("amend", "reveal"):
-        yield f"{_ICONS.get(entry.verb, _CHANGE)} {safe(entry.text.partition(':')[0])}:"
-    if telling.results[0].outcome is None:
-        yield from _free(telling.results, entry.by, safe)
-        return
-    for result in telling.results:
-        yield from _check(result, safe)
-    if telling.ending:
-        yield f"⚔️ **{safe(telling.ending)}**" if telling.contest else f"{_CHANGE} {safe(telling.ending)}"
+def _line(line: Line, icon: str, safe: Escape) -> list[str]:
+    if line.tone == "narration":
+        return quotation(safe(line.text))
+    if line.tone == "verdict":
+        return [f"⚔️ **{safe(line.text)}**"]
+    first, _, rest = safe(line.text).partition("\n")
+    speaker = f"**{safe(line.speaker)}**: " if line.speaker else ""
+    return [f"{icon} {speaker}{first}{':' * (line.tone == 'label')}", *quotation(rest)]
 
 
-def _subject(result: Result, safe: Escape) -> str:
-    return ", ".join(filter(None, (result.who and f"**{safe(result.who)}**", safe(result.what))))
+def _subject(who: str, what: str, safe: Escape) -> str:
+    return ", ".join(filter(None, (who and f"**{safe(who)}**", safe(what))))
 
 
-def _check(result: Result, safe: Escape) -> Iterator[str]:
-    assert result.outcome
-    yield f"{'✅' if result.outcome.success else '❌'} {_subject(result, safe)}: **{safe(result.outcome.label)}**"
+def _dice(dice: Dice, by: str, safe: Escape) -> list[str]:
+    result = dice.result
+    if result.outcome is None:
+        return [f"🎲 {_subject(result.who or by, result.what, safe)}: {_working(dice, safe)}"]
+    outcomes = ", and ".join(f"**{safe(outcome.label)}**" for outcome in (result.outcome, *result.also))
     ruling = f" ({safe(result.ruling)})" if result.ruling else ""
-    yield f"🎲 {listing(result.dice, '**{}**', safe)} · {safe(result.arithmetic)}{ruling}"
-
-
-def _free(results: Sequence[Result], by: str, safe: Escape) -> Iterator[str]:
-    def working(result: Result) -> str:
-        return f"{safe(result.arithmetic.rpartition(' = ')[0])} = **{safe(str(result.total))}**"
-
-    opening = f"🎲 {_subject(replace(results[0], who=results[0].who or by), safe)}: "
-    if len(results) == 1:
-        yield opening + working(results[0])
-        return
-    totals = ", ".join(str(result.total) for result in results)
-    yield f"{opening}{safe(str(results[0].facts['expression']))}, {len(results):,} times: **{safe(totals)}**"
-    if len(results) <= wording.MOST_ROLLS:
-        yield from map(working, results)
-
-
-def _buttons(entry: EntryView, table: str, whole: bool) -> tuple[Button, ...]:
-    named = len({offer.sheet for offer in entry.offers}) > 1 or bool(entry.telling.contest)
-    buttons = [
-        button(f"{each.name[:30]}: " * named + each.offer.label, "take", table, entry.id, each.index)
-        for each in entry.offers[: BUTTONS - 2]
+    return [
+        f"{'✅' if result.outcome.success else '❌'} {_subject(result.who, result.what, safe)}: {outcomes}",
+        f"🎲 {listing(result.dice, '**{}**', safe) or 'no dice'} · {safe(result.arithmetic)}{ruling}",
     ]
-    if entry.secret and (entry.telling.results or entry.verb == "note"):
-        buttons.append(button("Reveal to the table", "reveal", table, entry.id))
+
+
+def _working(dice: Dice, safe: Escape) -> str:
+    return f"{safe(dice.working)} = **{safe(str(dice.result.total))}**"
+
+
+def _totals(totals: Totals, by: str, safe: Escape) -> list[str]:
+    opening = f"🎲 {_subject(totals.who or by, totals.label, safe)}: {safe(totals.expression)}"
+    listed = safe(", ".join(map(str, totals.totals)))
+    return [f"{opening}, {len(totals.totals):,} times: **{listed}**", *(_working(one, safe) for one in totals.throws)]
+
+
+def buttons(entry: EntryView, table: str, whole: bool) -> tuple[Button, ...]:
+    named = len({offer.sheet for offer in entry.offers}) > 1 or bool(entry.contest)
+    found = [
+        button(f"{offer.name[:30]}: " * named + offer.offer.label, "take", table, entry.id, offer.index)
+        for offer in entry.offers[: BUTTONS - 2]
+    ]
+    for_the_gm = entry.number is not None
+    if for_the_gm and entry.secret and (entry.results or entry.post or entry.verb == "note"):
+        found.append(button("Reveal to the table", "reveal", table, entry.id))
     if not whole:
-        buttons.append(button("Show all", "all", "entry", table, entry.id))
-    return tuple(buttons)
+        found.append(button("Show all", "all", "entry", table, entry.id))
+    return tuple(found)
 
 
 def in_full(entry: EntryView) -> Iterator[str]:
     """Lines for pages, with nothing left out."""
-    results = entry.telling.results
-    for text in [each.line for each in results] if len(results) > 2 else [entry.text]:
+    if isinstance(post := shapes(entry)[0], Prose):
+        yield f"**{escape(post.speaker)}**"
+        yield from prose.pieces(post.body, PAGE - 1, [roll.mark for roll in post.rolls], struck=entry.struck)
+        yield from (piece for roll in post.rolls for piece in pieces(roll.text))
+        return
+    for text in [result.line for result in entry.results] if len(entry.results) > 2 else [entry.text]:
         yield from pieces(text)
-    yield from (line for piece in pieces(entry.telling.say) for line in quotation(piece))
+    yield from (line for piece in pieces(entry.say) for line in quotation(piece))
 
 
-def in_brief(entry: EntryView) -> str:
-    """An entry among others, with how long ago it was."""
+def in_brief(entry: EntryView, excerpt: str = "") -> str:
+    """An entry among others, with how long ago it was. An `excerpt` stands in for its text."""
     when = f"<t:{int(datetime.fromisoformat(entry.at).timestamp())}:R>"
     number = f"`#{entry.number}` " if entry.number else ""
-    by = f"**{escape(entry.by)}**: " if entry.verb == "note" else ""
-    tags = f" *({', '.join(tags)})*" if (tags := wording.tags(entry)) else ""
+    speaker = next((shape.speaker for shape in shapes(entry) if isinstance(shape, Line | Prose)), "")
+    by = f"**{escape(speaker)}**: " if speaker else ""
+    tags = f" *({escape(clipped(', '.join(tags), 100))})*" if (tags := wording.tags(entry)) else ""
 
     def draw(safe: Escape) -> str:
-        text, say = (safe(" ".join(each.split())) for each in (entry.text, entry.telling.say))
+        text, say = (safe(" ".join(words.split())) for words in (excerpt or entry.text, entry.say))
         return f"- {number}{by}{f'~~{text}~~' if entry.struck else text}{f' “{say}”' if say else ''}{tags} {when}"
 
     return fitted(draw, 800)[0]
-
-
-def of_call(entry: EntryView, table: Table, view: TableView, people: Mapping[str, int]) -> Message:
-    """A call with who is still to roll. It pings those of them who are in Discord."""
-    waiting = next((call.waiting for call in view.calls if call.id == entry.id), ())
-    owners = {sheet.id: people.get(sheet.owner.id) for sheet in view.sheets if sheet.owner}
-    pings = tuple(dict.fromkeys(person for asked in waiting if (person := owners.get(asked.sheet))))
-    chances = {asked.sheet: _chance(table, asked, view.seat) for asked in waiting[:_MOST_NAMED]}
-
-    def still_to_roll(safe: Escape) -> Iterator[str]:
-        if len(waiting) > _MOST_NAMED:
-            yield f"Still to roll: {len(waiting):,} sheets. {' '.join(f'<@{person}>' for person in pings)}"
-        elif waiting:
-            yield "Still to roll:"
-            for asked in waiting:
-                mention = f" <@{person}>" if (person := owners.get(asked.sheet)) else ""
-                yield f"- **{safe(asked.name)}**{mention}{chances[asked.sheet]}"
-        if not entry.struck:
-            yield "-# Press Roll, or use /answer to add to it." if waiting else "-# Nobody is left to roll."
-
-    text, whole = fitted(lambda safe: "\n".join((*_lines(entry, safe), *still_to_roll(safe))))
-    buttons = roll_buttons(table.id, entry.id, waiting)[: BUTTONS - 1]
-    return Message(text, (*buttons, *_buttons(entry, table.id, whole)), pings=pings)
-
-
-def _chance(table: Table, asked: Asked, seat: Seat) -> str:
-    try:
-        chances = asked.check and table.preview(asked.check, seat)
-    except Refusal:
-        # The sheet has lost what the call names, which rolling it will explain.
-        return ""
-    return f" · {percent(chances.success)} to {chances.aim}" if chances else ""
-
-
-def roll_buttons(table: str, call: str, waiting: Sequence[Asked], *, described: bool = False) -> list[Button]:
-    """One for each sheet, so that a second press can never roll for someone else."""
-    return [
-        button(f"Roll for {each.name}" + f": {each.what}" * described, "answer", table, call, each.sheet, primary=True)
-        for each in waiting
-    ]
-
-
-def of_secret_call(call: CallView | None, table: Table, heading: str) -> Message:
-    """For one player, from their own view of it."""
-    if call is None:
-        return Message(f"{heading}\n📣 The GM called for a secret roll.\n-# It no longer waits for you.")
-    who = listed((asked.name for asked in call.waiting), "and")
-    text = fitted(lambda safe: f"{heading}\n📣 The GM calls on {safe(who)} for a secret roll.")[0]
-    return Message(text, tuple(roll_buttons(table.id, call.id, call.waiting)[:BUTTONS]))

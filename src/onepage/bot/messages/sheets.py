@@ -4,25 +4,29 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from onepage.bot.messages.markup import FIELD, Embed, Escape, Field, Message, button, clipped, escape, fitted, pieces
+from onepage.bot.messages.pictures import with_picture
 from onepage.engine.views import SheetView, TableView
 from onepage.game.meter import Meter
 from onepage.game.sheet import Cell
 from onepage.present import wording
+from onepage.table import Table
+from onepage.text.english import listed
 
 _GRID = 3000
 """The columns' share of the 6,000 characters that an embed may have."""
 _UNTITLED = "\u200b"
 
 
-def of_sheet(view: SheetView, table: str) -> Message:
+def of_sheet(view: SheetView, table: Table) -> Message:
     sheet = view.sheet
     room = min(FIELD, _GRID // max(len(sheet.grid), 1))
-    drawn = [(column.title, fitted(partial(_column, column.cells), room), True) for column in sheet.grid]
+    drawn = [(escape(column.title), fitted(partial(_column, column.cells), room), True) for column in sheet.grid]
     drawn.append(("", fitted(lambda safe: "\n".join(_below(view, safe)), FIELD), False))
     fields = tuple(Field(title or _UNTITLED, text, inline) for title, (text, _), inline in drawn if text)
     whole = all(whole for _, (_, whole), _ in drawn)
-    buttons = () if whole else (button("Show all", "all", "sheet", table, view.id),)
-    return Message("", buttons, Embed(escape(view.name), escape(_about(view)), fields))
+    buttons = () if whole else (button("Show all", "all", "sheet", table.id, view.id),)
+    message = Message("", buttons, Embed(escape(view.name), escape(_about(view)), fields))
+    return with_picture(message, table, view.picture, small=not view.closed)
 
 
 def _about(view: SheetView) -> str:
@@ -73,7 +77,9 @@ def of_party(view: TableView) -> Iterator[str]:
 
 
 def waiting(view: TableView) -> list[str]:
-    return [f"📣 Waiting for {escape(clipped(wording.waiting(call), 400))}." for call in view.calls]
+    lines = [f"📣 Waiting for {escape(clipped(wording.waiting(call), 400))}." for call in view.calls]
+    whose = escape(listed((seat.name for seat in view.waiting_on), "and"))
+    return [*lines, *([f"⏰ The move is with {whose}."] if view.waiting_on else [])]
 
 
 def _glance(view: SheetView, safe: Escape) -> str:

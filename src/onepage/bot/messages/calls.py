@@ -1,0 +1,69 @@
+"""A call as a message that says who is still to roll, with a button for each."""
+
+from collections.abc import Iterator, Sequence
+
+from onepage.bot.messages import results
+from onepage.bot.messages.markup import BUTTONS, Button, Escape, Message, button, fitted, mentions
+from onepage.bot.messages.results import Setting
+from onepage.engine.views import Asked, EntryView
+from onepage.game.odds import percent
+from onepage.text.english import listed
+from onepage.text.refusals import Refusal
+
+_MOST_NAMED = 10
+
+
+def of_call(entry: EntryView, setting: Setting) -> Message:
+    """It pings those still to roll who are in Discord."""
+    table, view = setting.table.id, setting.view
+    waiting = _waiting(entry.id, setting)
+    owners = {sheet.id: setting.people.get(sheet.owner.id) for sheet in view.sheets if sheet.owner}
+    pings = tuple(dict.fromkeys(person for asked in waiting if (person := owners.get(asked.sheet))))
+    remarks = {asked.sheet: asked.paused or _chance(asked, setting) for asked in waiting[:_MOST_NAMED]}
+
+    def still_to_roll(safe: Escape) -> Iterator[str]:
+        if len(waiting) > _MOST_NAMED:
+            yield f"Still to roll: {len(waiting):,} sheets. {mentions(pings)}"
+        elif waiting:
+            yield "Still to roll:"
+            for asked in waiting:
+                mention = f" <@{person}>" if (person := owners.get(asked.sheet)) else ""
+                remark = f" · {safe(remarks[asked.sheet])}" if remarks[asked.sheet] else ""
+                yield f"- **{safe(asked.name)}**{mention}{remark}"
+        if not entry.struck:
+            yield "-# Press Roll, or use /answer to add to it." if waiting else "-# Nobody is left to roll."
+
+    text, whole = fitted(lambda safe: "\n".join((*results.lines(entry, safe), *still_to_roll(safe))))
+    buttons = roll_buttons(table, entry.id, waiting)[: BUTTONS - 1]
+    return Message(text, (*buttons, *results.buttons(entry, table, whole)), pings=pings)
+
+
+def of_secret_call(call: str, setting: Setting) -> Message:
+    """For one player, from their own view of it."""
+    if not (waiting := _waiting(call, setting)):
+        return Message(f"{setting.heading}\n📣 The GM called for a secret roll.\n-# It no longer waits for you.")
+    who = listed((asked.name for asked in waiting), "and")
+    text = fitted(lambda safe: f"{setting.heading}\n📣 The GM calls on {safe(who)} for a secret roll.")[0]
+    return Message(text, tuple(roll_buttons(setting.table.id, call, waiting)[:BUTTONS]))
+
+
+def _waiting(id: str, setting: Setting) -> tuple[Asked, ...]:
+    return next((call.waiting for call in setting.view.calls if call.id == id), ())
+
+
+def _chance(asked: Asked, setting: Setting) -> str:
+    try:
+        chances = asked.check and setting.table.preview(asked.check, setting.view.seat)
+    except Refusal:
+        # A roll that has no odds can still be made.
+        return ""
+    return f"{percent(chances.success)} to {chances.aim}" if chances else ""
+
+
+def roll_buttons(table: str, call: str, waiting: Sequence[Asked], *, described: bool = False) -> list[Button]:
+    """One for each sheet, so that a second press can never roll for someone else."""
+    return [
+        button(f"Roll for {one.name}" + f": {one.what}" * described, "answer", table, call, one.sheet, primary=True)
+        for one in waiting
+        if not one.paused
+    ]

@@ -1,0 +1,91 @@
+"""The Markdown of a post or a card as Discord's, in pieces that end where a paragraph does."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from msgspec.structs import replace
+
+from onepage.bot.messages.markup import escape, length
+from onepage.text import clean, prose
+from onepage.text.prose import Block, Span
+
+_MARKS = {"em": "*", "strong": "**", "s": "~~", "spoiler": "||"}
+_LONGEST_LINK = 500
+# A sentence if it is short enough, or else some words, or else some letters.
+_BITE = re.compile(r".{1,200}?(?:[.!?…][\"'”’)]*\s+|[。！？\n]|$)|.{1,200}\s|.{200}", re.DOTALL)
+
+
+def pieces(body: str, room: int, marks: Sequence[str] = (), *, struck: bool = False) -> list[str]:
+    """Markup in pieces of at most `room`, which should be over 1,500. Roll i is shown as `marks[i]`."""
+    found: list[str] = []
+    in_list = False
+    for block in prose.blocks(body):
+        spans = [_shown(span, marks, struck) for span in block.spans]
+        for markup in _fitting(block, spans, room):
+            gap = "\n" if in_list and block.lists else "\n\n"
+            if found and length(found[-1] + gap + markup) <= room:
+                found[-1] += gap + markup
+            else:
+                found.append(markup)
+        in_list = bool(block.lists)
+    return found or [""]
+
+
+def _shown(span: Span, marks: Sequence[str], struck: bool) -> Span:
+    if span.roll is not None:
+        text = f"🎲 {marks[span.roll]}" if span.roll < len(marks) else f"[[{span.text}]]"
+        span = Span(text, (*span.styles, "code"))
+    if length(span.link) > _LONGEST_LINK:
+        span = replace(span, link="", text=span.text if span.text == span.link else f"{span.text} {span.link}")
+    return replace(span, styles=("s", *(style for style in span.styles if style != "s"))) if struck else span
+
+
+def _fitting(block: Block, spans: list[Span], room: int) -> Iterator[str]:
+    """A block that is too long is cut after a sentence, with its styles closed and opened again."""
+    if length(whole := _block(block, spans)) <= room:
+        yield whole
+        return
+    bites = [replace(span, text=text) for span in spans for text in _BITE.findall(span.text)]
+    while bites:
+        fits, too_many = 1, len(bites) + 1
+        while too_many - fits > 1:
+            middle = min((fits + too_many) // 2, 2 * fits)
+            fits, too_many = (middle, too_many) if length(_block(block, bites[:middle])) <= room else (fits, middle)
+        yield _block(block, bites[:fits])
+        block, bites = replace(block, marker=""), bites[fits:]
+
+
+def _block(block: Block, spans: Sequence[Span]) -> str:
+    if block.kind == "code":
+        code = clean.harmless("".join(span.text for span in spans)).replace("``", "`\u200b`\u200b")
+        return f"```\n{code}\n```"
+    text = "⁂" if block.kind == "rule" else _spans(spans)
+    heading = "#" * min(block.level, 3) + " " if block.level else ""
+    marker = "- " if block.marker == "•" else f"{block.marker} " if block.marker else ""
+    opening = "  " * (block.lists - bool(marker)) + marker + heading
+    return "\n".join("> " * bool(block.quotes) + line for line in (opening + text).split("\n"))
+
+
+def _spans(spans: Sequence[Span], depth: int = 0) -> str:
+    """Neighbours that share a style share its marks, which Discord reads only if no space is just inside them."""
+    markup = ""
+    for style, group in groupby(spans, lambda span: span.styles[depth : depth + 1]):
+        if not style:
+            for link, linked in groupby(group, lambda span: span.link):
+                markup += _linked("".join(span.text for span in linked), link)
+            continue
+        if style == ("code",):
+            inner = clean.harmless("".join(span.text for span in group)).replace("`", "ˋ")
+        else:
+            inner = _spans(list(group), depth + 1)
+        mark, words = _MARKS.get(style[0], "`"), inner.strip()
+        markup += inner.replace(words, f"{mark}{words}{mark}", 1) if words else inner
+    return markup
+
+
+def _linked(text: str, link: str) -> str:
+    if not link:
+        return escape(text)
+    # In angle brackets, an address gets no preview.
+    return f"<{link}>" if text == link else f"[{escape(text)}](<{link}>)"
