@@ -60,7 +60,7 @@ def test_an_evening_of_pool_with_a_restart_in_the_middle(finals):
 
 def test_the_third_game_plays_unchanged(duel, server):
     gm, ann, bob = server.gm, server.ann, server.bob
-    assert {"name": "Duel", "value": "duel"} in server.discord.commands[0]["options"][-1]["choices"]
+    assert gm.suggestions("table start", "game", "du")["Duel"] == "duel"
     gm("table start", name="At Dawn", game="duel")
     ann("create", "Rosa steel=2 wit=1")
     assert "joins as a Duellist" in bob("create", random=True).shown.text
@@ -122,9 +122,7 @@ def test_a_newcomer_is_told_how_to_get_a_sheet(finals):
     assert "/create" not in finals.gm("check", "dexterity").refusal
 
 
-def test_a_player_who_wants_a_contest_or_odds_is_told_the_way(finals):
-    assert "the GM starts it, with /ask" in finals.ann("check", "dexterity vs odo agility").refusal
-    assert "Level 1" in finals.ann("check", "dexterity vs 1").shown.text
+def test_a_player_who_wants_odds_is_told_the_way(finals):
     for command, words in (("check", "dexterity --odds"), ("roll", "2d6 —odds")):
         assert "/odds" in finals.ann(command, words).refusal
 

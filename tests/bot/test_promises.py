@@ -19,7 +19,8 @@ RELEASED = {
     "redo": "",
     "sheet": "who:text show:switch",
     "party": "show:switch",
-    "create": "words:text random:switch setting:text=fantasy|scifi|modern kind:text hidden:switch force:switch dice:text",
+    "create": "words:text random:switch setting:text=fantasy|scifi|modern kind:text "
+    "hidden:switch force:switch dice:text",
     "edit": "words:text! force:switch dice:text",
     "claim": "who:text!",
     "hand": "who:text! to:person!",

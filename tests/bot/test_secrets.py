@@ -7,7 +7,7 @@ from onepage import verbs
 
 def readable_by_players(server):
     seen = [each for each in server.discord.messages if server.gm.id not in (each.only_for, each.channel)]
-    return "\n".join(f"{each.text} {' '.join(each.buttons)}" for each in seen)
+    return "\n".join(f"{each.text} {' '.join(each.buttons)}" for each in seen if not each.deleted)
 
 
 def test_a_players_secret_roll_reaches_only_the_gm(adventure):

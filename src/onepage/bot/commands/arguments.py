@@ -15,7 +15,7 @@ from onepage.engine.entries import Ref
 from onepage.engine.views import TableView
 from onepage.game.game import Game
 from onepage.input.words import entry_number
-from onepage.table import game_list
+from onepage.table import find_game
 from onepage.text import clean
 from onepage.text.refusals import Malformed, Unknown
 from onepage.verbs import Verb
@@ -67,10 +67,7 @@ def action(invocation: Invocation, view: TableView | None = None) -> verbs.Actio
     """What the command means to whoever typed it, or else to `view`."""
     verb = verbs.VERBS[invocation.request.command]
     text = invocation.text("words") or invocation.text("text")
-    if verb.name in _AS_TYPED:
-        words = [text]
-    else:
-        words = verbs.words_of(f"{verb.name} {text}")[1:]
+    words = [text] if verb.name in _AS_TYPED else verbs.words_of(f"{verb.name} {text}")[1:]
     given = flags(invocation, verb)
     if view:
         return verbs.parse(verb.name, words, view, given)
@@ -133,7 +130,7 @@ def dice(invocation: Invocation) -> list[int] | None:
 
 
 def game(invocation: Invocation) -> Game:
-    return game_list.find(invocation.home, invocation.text("game"))
+    return find_game(invocation.text("game"))
 
 
 def picture(invocation: Invocation) -> Picture:

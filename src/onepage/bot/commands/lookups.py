@@ -14,7 +14,7 @@ from onepage.engine.audiences import WATCHER, Seat
 from onepage.engine.views import EntryView, TableView
 from onepage.input.words import own_sheet, sheet_named
 from onepage.present import wording
-from onepage.table import GAMES, game_list
+from onepage.table import GAMES, find_game
 from onepage.text import english
 from onepage.text.refusals import Forbidden, PastLimit, Refusal, Unknown
 from onepage.text.searching import holds, search_words
@@ -142,7 +142,7 @@ def _rules_page(invocation: Invocation, page: int, game: str, about: str) -> Mes
     if game == _THIS_TABLES or (here and here.game.key == game):
         games = [invocation.table.game]
     else:
-        games = [game_list.find(invocation.home, game)] if game else list(GAMES.values())
+        games = [find_game(game)] if game else list(GAMES.values())
     if not any(one.topics() for one in games):
         return Message(f"{escape(games[0].title)} has no rules reference. {escape(games[0].pitch)}")
     lines = []

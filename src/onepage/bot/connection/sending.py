@@ -19,7 +19,8 @@ class Sender:
 
     async def send(self, channel: int, message: Message, nonce: str = "") -> int:
         """The id of the message. Discord drops one whose nonce it has seen in the last few minutes."""
-        fields = arguments(message) | ({"nonce": nonce} if nonce else {})
+        fields = arguments(message)
+        fields.update({"nonce": nonce} if nonce else {})
         return (await self._client.get_partial_messageable(channel).send(**fields)).id
 
     async def send_directly(self, person: int, message: Message, nonce: str = "") -> tuple[int, int] | None:
