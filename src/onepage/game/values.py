@@ -42,7 +42,9 @@ def rolled_stats(game: Game, blank: Character, given: Values, dice: Source, *, e
     low, high = kind.bounds or (0, limits.STAT)
     named = {target_of(game, blank, key.strip(), force=True, exact=exact)[0] for key, _ in given}
     removed = [(value, value) for key, value in given if names.fold(key) == REMOVE.key]
-    left_out = (box for box in game.stats(blank) if box not in named and not names.exact(box.key, removed))
+    left_out = (
+        box for box in game.stats(blank) if box.bought and box not in named and not names.exact(box.key, removed)
+    )
     return tuple((box.key, str(min(max(roll(kind.rolled, dice).total, low), high))) for box in left_out)
 
 
@@ -250,7 +252,7 @@ def out_of_bounds(game: Game, character: Character) -> str:
     """What is wrong if a stat is outside the range for a new sheet, else nothing."""
     if bounds := game.kind(character.kind).bounds:
         for box in game.stats(character):
-            if not bounds[0] <= (value := character.stats[box.key]) <= bounds[1]:
+            if box.bought and not bounds[0] <= (value := character.stats[box.key]) <= bounds[1]:
                 return f"On a new sheet {box.label} is from {bounds[0]:,} to {bounds[1]:,}, not {value:,}."
     return ""
 

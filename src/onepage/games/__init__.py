@@ -6,16 +6,27 @@ from onepage.game.game import Game
 from onepage.games.abc import Abc
 from onepage.games.pool import Pool
 from onepage.text import names
-from onepage.text.refusals import Unavailable
 
 GAMES: dict[str, Game] = {game.key: game for game in (Abc(), Pool())}
+BUNDLED = ("last_orders", "magpies", "little_gods")
+"""The keys of the game files that come with onepage."""
 
 
 def find_game(name: str) -> Game:
-    return GAMES.get(name) or names.find(name, list(GAMES.items()), "game")
+    """ABC, Pool or a bundled game."""
+    key = name if name in GAMES else names.find(name, [(key, key) for key in (*GAMES, *BUNDLED)], "game")
+    return GAMES.get(key) or bundled_game(key)
 
 
-@lru_cache(maxsize=64)
+def bundled_game(key: str) -> Game:
+    from importlib.resources import files
+
+    return load_game(files(__name__).joinpath("bundled", f"{key}.toml").read_text(encoding="utf-8"))
+
+
+@lru_cache(maxsize=32)
 def load_game(source: str) -> Game:
-    """The game in a file's text."""
-    raise Unavailable("This version cannot read game files.")
+    """The game in a file's text. A refusal names each mistake, with its line."""
+    from onepage.games.files.loader import read
+
+    return read(source)

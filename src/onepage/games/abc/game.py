@@ -1,7 +1,6 @@
 """ABC's answers to the table's questions. A stat's base is in `stats`, and its current value in `meters`."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -11,15 +10,13 @@ from onepage.game.character import Character, Options, Trait, Values
 from onepage.game.check import Attempt, Check, Contest, Offer, Result, Verdict, term
 from onepage.game.game import Game
 from onepage.game.kind import NOTES, TABLE_OPTIONS, Option, Slot, Topic
+from onepage.game.lesson import Lesson
 from onepage.game.meter import Meter
 from onepage.game.values import target_of
 from onepage.games.abc.challenge import OUTCOMES, Challenge, opposed
 from onepage.games.abc.kinds import ADVENTURER, ALIASES, ASTROSHIP, BASEWORLD, CASH, NPC
 from onepage.text import clean, english, names
-from onepage.text.refusals import Refusal, Unknown
-
-if TYPE_CHECKING:
-    from onepage.game.lesson import Lesson
+from onepage.text.refusals import Ambiguous, Malformed, Unknown
 
 _LOSS = "2d6"
 
@@ -49,7 +46,7 @@ class Abc(Game):
 
         return TOPICS
 
-    def lesson(self) -> "Lesson":
+    def lesson(self) -> Lesson | None:
         from onepage.games.abc.lesson import LESSON
 
         return LESSON
@@ -66,8 +63,9 @@ class Abc(Game):
             Meter(box.key, box.label, self.value(character, box.key), character.stats[box.key], harm=_LOSS)
             for box in self.stats(character)
         ]
-        if CASH.key in character.meters:
-            meters.append(Meter(CASH.key, CASH.label, character.meters[CASH.key], rests=False))
+        for box in self.kind(character.kind).boxes:
+            if box.key == self.own(CASH.key) and box.key in character.meters:
+                meters.append(Meter(box.key, box.label, character.meters[box.key], rests=False))
         return meters
 
     def flags(self, character: Character) -> Sequence[str]:
@@ -78,15 +76,17 @@ class Abc(Game):
         """A corrected base keeps the loss that it had."""
         lost = {key: base - self.value(before, key) for key, base in before.stats.items()}
         meters = {key: max(0, base - lost.get(key, 0)) for key, base in after.stats.items()}
-        return replace(after, meters=meters | {key: value for key, value in after.meters.items() if key == CASH.key})
+        return replace(
+            after, meters=meters | {key: value for key, value in after.meters.items() if key not in lost | meters}
+        )
 
     def roll_bonus(self, dice: Source) -> int:
         return dice.faces(1, 6)[0]
 
     def equip(self, character: Character, dice: Source) -> Character:
-        if character.kind != ADVENTURER.key or CASH.key in character.meters:
+        if character.kind != self.own(ADVENTURER.key) or self.own(CASH.key) in character.meters:
             return character
-        return character.with_meter(CASH.key, sum(dice.faces(3, 6)) * 10)
+        return character.with_meter(self.own(CASH.key), sum(dice.faces(3, 6)) * 10)
 
     def invent(self, character: Character, given: Values, setting: str, dice: Source) -> Values:
         from onepage.games.abc.flavour import invent
@@ -98,12 +98,17 @@ class Abc(Game):
 
     def advance(self, character: Character, what: str) -> Character:
         key, equals, text = what.partition("=")
+        example = f"{self.own('brains')}.Chess"
         if equals:
-            return _write_down(character, key, text)
+            return _write_down(character, key, text, example)
         if "." in what and not names.exact(what, character.traits.items()):
             slot, name = target_of(self, character, what)
             if not isinstance(slot, Slot):
-                raise Refusal(f"{english.quote(what)} is no Ability. A new one is written as brains.Chess.")
+                raise Malformed(
+                    "{what} is no Ability. A new one is written as {example}.",
+                    what=english.quote(what),
+                    example=example,
+                )
             if not (known := names.exact(name, [(own, own) for own in character.traits])):
                 return character.with_trait(self._new_ability(character, name), Trait(slot.key, 1))
             what = known[0]
@@ -111,7 +116,9 @@ class Abc(Game):
         try:
             name = names.find(what, choices + [(own, own) for own in character.traits], "Attribute or Ability")
         except Unknown as unknown:
-            raise Unknown(f"{unknown}\nA new Ability is written with its Attribute, as in brains.Chess.") from None
+            raise Unknown(
+                "{why}\nA new Ability is written with its Attribute, as in {example}.", why=unknown, example=example
+            ) from None
         if trait := character.traits.get(name):
             return character.with_trait(name, replace(trait, bonus=clean.within(trait.bonus + 1, name)))
         return self.restate(character, super().advance(character, name))
@@ -121,8 +128,10 @@ class Abc(Game):
         begun = (own for own in character.traits if names.fold(own).startswith(names.fold(name)))
         name = new_word(self, character, name, "an Ability")
         if close := next(begun, None) or names.nearest(name, character.traits, cutoff=0.9):
-            raise Refusal(
-                f"{english.quote(name)} is much like {close}. To raise that, name it alone, with no Attribute."
+            raise Ambiguous(
+                "{name} is much like {close}. To raise that, name it alone, with no Attribute.",
+                name=english.quote(name),
+                close=close,
             )
         return name
 
@@ -145,7 +154,7 @@ class Abc(Game):
     ) -> Sequence[Offer]:
         if contest != "lose" and result.outcome and result.outcome.success:
             return ()
-        standing = [meter for meter in self.meters(character) if meter.max and meter.value]
+        standing = [meter for meter in self.meters(character) if meter.key in character.stats and meter.value]
         tested_first = sorted(standing, key=lambda meter: meter.key not in attempt.stats)
         return [Offer(f"Lose {_LOSS} {meter.label}", "loss", meter.key, f"-{_LOSS}") for meter in tested_first[:3]]
 
@@ -158,11 +167,13 @@ class Abc(Game):
 
     def bare_fighter(self, attempt: Attempt, options: Options) -> tuple[Character, Attempt]:
         stats = {"attribute": attempt.values[0]}
-        return Character("", NPC.key, stats, stats), replace(attempt, stats=tuple(stats), values=())
+        return Character("", self.own(NPC.key), stats, stats), replace(attempt, stats=tuple(stats), values=())
 
 
-def _write_down(character: Character, key: str, text: str) -> Character:
+def _write_down(character: Character, key: str, text: str, example: str) -> Character:
     if not names.exact(key, [(name, name) for name in NOTES.names]) or not text.strip():
-        raise Refusal('A point buys an Attribute, an Ability, a new one such as brains.Chess, or note="in words".')
+        raise Malformed(
+            'A point buys an Attribute, an Ability, a new one such as {example}, or note="in words".', example=example
+        )
     notes = f"{character.text.get(NOTES.key, '')}\n{text.strip()}"
     return character.with_text(NOTES.key, clean.text(notes, NOTES.label))

@@ -1,7 +1,6 @@
 """Pool's answers to the table's questions."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -10,13 +9,11 @@ from onepage.game.character import Character, Options, Values
 from onepage.game.check import Attempt, Check, Contest, Dial, Offer, Outcome, Result, Switch, term
 from onepage.game.game import Game
 from onepage.game.kind import TABLE_OPTIONS, Kind, Option, Topic
+from onepage.game.lesson import Lesson
 from onepage.game.meter import Meter
 from onepage.games.pool.kinds import CHARACTER, LEVEL, NPC, TRAIT_BONUS
 from onepage.games.pool.throw import OUTCOMES, USUAL_DC, Stat, Throw
 from onepage.text import clean, english, names
-
-if TYPE_CHECKING:
-    from onepage.game.lesson import Lesson
 
 _FLAGS = {"damage": "expired", "exertion": "exhausted"}
 _EASING = {"basic_success": 1, "major_success": 2}
@@ -61,25 +58,34 @@ class Pool(Game):
 
         return TOPICS
 
-    def lesson(self) -> "Lesson":
+    def lesson(self) -> Lesson | None:
         from onepage.games.pool.lesson import LESSON
 
         return LESSON
 
     def blank(self, kind: Kind, options: Options) -> Character:
         level = int(options["start_level"])
-        character = super().blank(kind, options).with_stat(LEVEL, level)
-        return replace(character, meters=dict.fromkeys(_FLAGS, 0), points=level if kind.budget else 0)
+        character = super().blank(kind, options).with_stat(self.own(LEVEL), level)
+        points = max(0, (self.budget(character) or 0) - self.spent(character))
+        return replace(character, meters=dict.fromkeys(map(self.own, _FLAGS), 0), points=points)
 
     def meters(self, character: Character) -> Sequence[Meter]:
-        most = character.stats[LEVEL] * 2
-        return [
-            Meter(key, key.capitalize(), character.meters[key], most, rises=True, rests=key == "exertion")
-            for key in _FLAGS
-        ]
+        return [self._meter(character, usual_key) for usual_key in _FLAGS]
+
+    def _meter(self, character: Character, usual_key: str) -> Meter:
+        key, most = self.own(usual_key), character.stats[self.own(LEVEL)] * 2
+        return Meter(
+            key, self._label(usual_key), character.meters[key], most, rises=True, rests=usual_key == "exertion"
+        )
+
+    def _label(self, usual_key: str) -> str:
+        """What a meter or a kind of trait is called here."""
+        key, party = self.own(usual_key), self.kinds[0]
+        return next(place.label for places in (party.extras, party.slots) for place in places if place.key == key)
 
     def flags(self, character: Character) -> Sequence[str]:
-        return [_FLAGS[meter.key] for meter in self.meters(character) if meter.max and meter.value >= meter.max]
+        most = character.stats[self.own(LEVEL)] * 2
+        return [flag for key, flag in _FLAGS.items() if character.meters[self.own(key)] >= most]
 
     def restate(self, before: Character, after: Character) -> Character:
         """A character's unspent points are what its level has not yet bought, and any that the GM has added."""
@@ -95,15 +101,16 @@ class Pool(Game):
         return invent(character, given, setting, dice)
 
     def adjust(self, character: Character, meter: Meter, amount: int) -> tuple[Character, str]:
-        if meter.key == "exertion" and amount > 0 and _is_unfit(character):
+        if meter.key == self.own("exertion") and amount > 0 and _is_unfit(character):
             return super().adjust(character, meter, amount + 1)[0], "and 1 for Unfit"
         return super().adjust(character, meter, amount)
 
     def suffer(self, character: Character, severity: int) -> Character:
-        return self.adjust(character, self.meter(character, "damage"), severity)[0]
+        return self.adjust(character, self._meter(character, "damage"), severity)[0]
 
     def award(self, character: Character) -> Character:
-        return super().award(character).with_stat(LEVEL, clean.within(character.stats[LEVEL] + 1, "A level", low=1))
+        level = self.own(LEVEL)
+        return super().award(character).with_stat(level, clean.within(character.stats[level] + 1, "A level", low=1))
 
     def check(self, character: Character | None, attempt: Attempt, options: Options) -> Check:
         stats = [Stat(f"level {level}", f"Level {level}", level) for level in attempt.values]
@@ -113,7 +120,7 @@ class Pool(Game):
             stats = [Stat(key, labels[key], character.stats[key]) for key in attempt.stats]
             balance += sum(character.traits[name].bonus for name in attempt.traits) // TRAIT_BONUS
         bonus = TRAIT_BONUS * ((balance > 0) - (balance < 0))
-        terms = term(bonus, "Proficiency" if bonus > 0 else "Disadvantage") + term(attempt.modifier)
+        terms = term(bonus, self._label("proficiency" if bonus > 0 else "disadvantage")) + term(attempt.modifier)
         dc = attempt.dials.get("dc", USUAL_DC)
         return Throw(
             character.name if character else "",
@@ -133,12 +140,14 @@ class Pool(Game):
         offers = list(_easings(character, attempt.condition, result.outcome)) if attempt.condition else []
         if "duress" in attempt.switches:
             amount = 1 if result.outcome.success else 2
-            label = f"Take {amount} Exertion{', and 1 for Unfit' if _is_unfit(character) else ''}"
-            offers.append(Offer(label, "exertion", "exertion", f"+{amount}", automatic=options["exertion"] == "auto"))
+            label = f"Take {amount} {self._label('exertion')}{', and 1 for Unfit' if _is_unfit(character) else ''}"
+            offers.append(
+                Offer(label, "exertion", self.own("exertion"), f"+{amount}", automatic=options["exertion"] == "auto")
+            )
         return offers
 
     def harm(self, character: Character, attempt: Attempt) -> Sequence[Offer]:
-        return [Offer("Take 1 Damage", "damage", "damage", "+1")]
+        return [Offer(f"Take 1 {self._label('damage')}", "damage", self.own("damage"), "+1")]
 
     def is_down(self, character: Character) -> bool:
         return _FLAGS["damage"] in self.flags(character)
