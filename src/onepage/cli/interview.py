@@ -9,16 +9,16 @@ from prompt_toolkit.application import get_app
 from prompt_toolkit.completion import WordCompleter
 from prompt_toolkit.formatted_text import FormattedText
 
-from onepage.engine.actions import Create
 from onepage.engine.views import TableView
 from onepage.game.character import Character, Values
-from onepage.game.kind import Box, Slot
-from onepage.game.values import fill, overspent
+from onepage.game.kind import NOTES, Box, Slot
+from onepage.game.values import fill, out_of_bounds, overspent
 from onepage.input.pairs import plain_pairs
 from onepage.input.words import split
 from onepage.system import randomness
-from onepage.text import clean, english, names
-from onepage.text.refusals import Refusal
+from onepage.text import clean, english, limits, names
+from onepage.text.refusals import AgainstRules, Conflict, Refusal
+from onepage.verbs import Create
 
 
 class _Interview:
@@ -29,11 +29,14 @@ class _Interview:
 
     def draft(self, more: Values = ()) -> Character:
         blank = self.game.blank(self.kind, self.view.options)
+        if self.kind.bounds and self.kind.budget is not None:
+            # Those still to be asked may go this low, which leaves more for the others.
+            blank = replace(blank, stats=dict.fromkeys(blank.stats, self.kind.bounds[0]))
         character = fill(self.game, blank, self.values + more, randomness.SYSTEM, force=self.force)
-        if names.exact(character.name, [(sheet.name, sheet) for sheet in self.view.sheets]):
-            raise Refusal(f"There is already a sheet called {character.name}.")
-        if not self.force and (excess := overspent(self.game, character)):
-            raise Refusal(excess)
+        if names.same(character.name, [(sheet.name, sheet) for sheet in self.view.sheets]):
+            raise Conflict("There is already a sheet called {name}.", name=character.name)
+        if not self.force and (problem := out_of_bounds(self.game, character) or overspent(self.game, character)):
+            raise AgainstRules(problem)
         return character
 
     def ask(
@@ -64,20 +67,26 @@ class _Interview:
         return self.ask(question or box.label, hint, lambda answer: ((box.key, answer),), box.suggestions, usual)
 
     def stats(self) -> None:
-        boxes = [box for box in self.kind.boxes if box.type == "stat"]
+        boxes = self.game.stats(self.draft())
+        low, high = self.kind.bounds or (0, limits.STAT)
         for box in sorted(boxes, key=lambda box: box.bought):
             character = self.draft()
             budget = self.game.budget(character)
-            if budget is None or not box.bought:
+            if self.kind.rolled and box.bought:
+                self.box(replace(box, hint=f"Enter rolls {self.kind.rolled}"))
+            elif budget is None or not box.bought:
                 self.box(box, usual=str(character.stats[box.key]))
-            elif (left := budget - self.game.spent(character)) > 0 or self.force:
-                usual = str(max(left, 0)) if box is boxes[-1] else "0"
-                self.box(box, f"{box.label} ({english.counted(left, 'point')} left)", usual)
+            elif (left := budget - self.game.spent(character)) <= 0 and not self.force:
+                self.values += ((box.key, str(low)),) if low else ()
+            else:
+                most = min(high, low + max(left, 0))
+                room = f"{low} to {most}" if self.kind.bounds else f"{english.counted(left, 'point')} left"
+                self.box(box, f"{box.label} ({room})", str(most if box is boxes[-1] else min(most, max(low, 0))))
         if not boxes:
             self.ask("Its numbers", "as in might=12 cunning=8", lambda answer: plain_pairs(split(answer)))
 
     def slot(self, slot: Slot) -> None:
-        hint = f"{slot.hint}, such as {' or '.join(slot.suggestions[:2])}"
+        hint = ", such as ".join(filter(None, (slot.hint, " or ".join(slot.suggestions[:2]))))
         if slot.bonus is None:
             question = f"{slot.label} in {slot.key.capitalize()}"
             self.ask(question, hint, lambda answer: (_scored(slot, answer),), slot.suggestions)
@@ -105,5 +114,9 @@ def interview(view: TableView, action: Create) -> Create:
     for group in asker.kind.grid:
         for box in group.boxes:
             if box.type in ("text", "meter"):
+                asker.box(box)
+    if view.game.source and not view.game.based_on:
+        for box in asker.kind.extras:
+            if box.type == "text" and box != NOTES:
                 asker.box(box)
     return replace(action, name="", values=asker.values)

@@ -12,7 +12,7 @@ from onepage.text.refusals import AgainstRules, Ambiguous, Conflict, Malformed, 
 
 VERSUS = ("vs", "versus")
 # "Darts +5" and "Darts -5", but not "Catch-22".
-_ENDS_IN_A_MODIFIER = re.compile(r"(\+|\s[-−–])\s*\d+$")
+_ENDS_IN_A_MODIFIER = re.compile(rf"(\+|\s[{names.DASHES}])\s*\d+$")
 
 
 def settle(game: Game, character: Character | None, attempt: Attempt) -> Attempt:
@@ -140,11 +140,11 @@ def rungs(game: Game, attempt: Attempt, *, contest: bool = False) -> list[tuple[
 
 
 def _words_of(game: Game, character: Character) -> set[str]:
-    """Every folded name that has a meaning in this character's checks, so that no new name may take one."""
+    """The spelling of every name that has a meaning in this character's checks, so that no new name may take one."""
     taken = [*VERSUS, *(switch.key for switch in game.switches), *(dial.key for dial in game.dials)]
     taken += [roll.key for roll in game.rolls]
     taken += [*character.traits, *character.conditions, *(name for name, _ in game.stat_names(character))]
-    return set(map(names.fold, taken))
+    return set(map(names.spelling, taken))
 
 
 def new_word(game: Game, character: Character, name: str, what: str) -> str:
@@ -153,7 +153,7 @@ def new_word(game: Game, character: Character, name: str, what: str) -> str:
     slots = {"name": english.quote(name), "what": what}
     if clean.is_number(name) or "=" in name or _ENDS_IN_A_MODIFIER.search(name):
         raise Malformed("{name} would read as a number or a value in a check. Give {what} a name in words.", **slots)
-    if names.fold(name) in _words_of(game, character):
+    if names.spelling(name) in _words_of(game, character):
         raise Conflict("{name} already means something in this sheet's checks. Give {what} another name.", **slots)
     if max(len(character.stats), len(character.traits), len(character.conditions)) >= limits.ITEMS:
         raise PastLimit("A sheet may have {most} each of stats, traits and conditions.", most=limits.ITEMS)

@@ -164,7 +164,7 @@ def _read(game: Game, character: Character, values: Values, force: bool, exact: 
 
 def _reads_as_a_move(box: Box, value: str) -> bool:
     """Whether the number has a sign, other than the minus of a stat that can go below 0."""
-    below_zero = box.least < 0 and clean.plain_minus(value).lstrip().startswith("-")
+    below_zero = box.least < 0 and clean.plain_signs(value).lstrip().startswith("-")
     return box.type in ("stat", "meter") and clean.is_signed(value) and not below_zero
 
 
@@ -206,7 +206,7 @@ def _set_meter(game: Game, character: Character, box: Box, value: str) -> Charac
 
 def _add_traits(game: Game, character: Character, slot: Slot, name: str, value: str, dice: Source) -> Character:
     for each in [name] if slot.bonus is None else filter(str.strip, _COMMA_OUTSIDE_BRACKETS.split(clean.text(value))):
-        known = names.exact(each, [(own, own) for own in character.traits])
+        known = names.same(each, [(own, own) for own in character.traits])
         title = known[0] if known else new_word(game, character, each, "a trait")
         if known and character.traits[title].slot != slot.key:
             raise Conflict(

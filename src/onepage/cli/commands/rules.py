@@ -7,14 +7,15 @@ import click
 from onepage.cli import lines
 from onepage.cli.declaring import command, words
 from onepage.cli.session import Session
+from onepage.formats import game_file
 from onepage.present import wording
-from onepage.table import GAMES, find_game
+from onepage.table import GAMES
 from onepage.text import names
 
 
 @command("rules", "rules", "rules duress", "rules --game abc contests")
 @words("[TOPIC]", required=False)
-@click.option("--game", metavar="GAME", help="That game's rules, not this table's.")
+@click.option("--game", metavar="FILE|KEY", help="That game's rules, not this table's.")
 def rules(session: Session, words: Sequence[str], game: str | None) -> None:
     """Look up the rules, by topic or by any word in them.
 
@@ -23,16 +24,16 @@ def rules(session: Session, words: Sequence[str], game: str | None) -> None:
     if game is None and words and names.fold(words[0]) in GAMES:
         game, *words = words
     table = None if game else session.maybe_table()
-    games = [find_game(game)] if game else [table.game] if table else list(GAMES.values())
+    games = [game_file.named(session.home, game)] if game else [table.game] if table else list(GAMES.values())
     found = wording.topics_about(" ".join(words), games)
 
     def drawn() -> Iterator[str]:
         if not found:
-            yield games[0].pitch
+            yield session.style(games[0].pitch)
         for place, (each, topic) in enumerate(found):
             yield "\n" * bool(place) + session.style(f"{each.title}: {topic.title}", bold=True)
             for rule in topic.rules:
-                yield from lines.wrapped(wording.rule_text(rule), "  - ")
+                yield from map(session.style, lines.wrapped(wording.rule_text(rule), "  - "))
 
     data = [
         {"game": each.key, "topic": topic.key, "rules": [{"text": r.text, "origin": r.origin} for r in topic.rules]}

@@ -107,11 +107,11 @@ class Value:
     def __bool__(self) -> bool:
         return self.data is not None
 
-    def remark(self, text: str, **slots: object) -> Remark:
+    def remark(self, text: str, /, **slots: object) -> Remark:
         path = tuple(key_of(part) if isinstance(part, str) else part for part in self.path)
         return Remark(self.document.line(self.path), text.format(**slots) if slots else text, path)
 
-    def mistake(self, text: str, **slots: object) -> None:
+    def mistake(self, text: str, /, **slots: object) -> None:
         self.document.found.append(self.remark(text, **slots))
         if len(self.document.found) >= _MOST_MISTAKES:
             raise mistakes(self.document.found)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
-from onepage.text import clean, limits
+from onepage.text import clean, english, limits, names
 from onepage.text.english import quote
 from onepage.text.refusals import AgainstRules, Malformed, PastLimit
 
@@ -71,7 +71,7 @@ class Formula(NamedTuple):
         return _dice_words(self.root)
 
     def bind(self, values: Mapping[str, int], probes: list[Probe]) -> Bound:
-        """Work out all that `values` settle, and add what is left to ask of the dice to `probes`. A missing name is 0."""
+        """Work out all that `values` settle, and add its questions about the dice to `probes`. A missing name is 0."""
         return _bind(self.root, values, probes)
 
     def value(self, values: Mapping[str, int]) -> int:
@@ -168,16 +168,14 @@ def _word(word: str) -> Node:
 
 
 def _arithmetic(sign: str, parts: tuple[Node, ...]) -> Operation:
-    if sign in "/%" and all(isinstance(node, int) or getattr(node, "parts", ()) for node in _walk(parts[1])):
-        if not _dice_words(parts[1]) and _bind(parts[1], {}, []) == 0:
-            raise Malformed("That divides by zero.")
+    divisor = Formula("", parts[1])
+    if sign in "/%" and not divisor.names and not divisor.dice_words and not divisor.value({}):
+        raise Malformed("That divides by zero.")
     return Operation(sign, parts)
 
 
 def _call(name: str, parts: tuple[Node, ...]) -> Operation:
     if name not in FUNCTIONS:
-        from onepage.text import english, names
-
         close = names.nearest(name, FUNCTIONS, cutoff=0.5)
         raise Malformed(
             "There is no function called {name}. Did you mean {close}?"

@@ -60,11 +60,11 @@ class HouseRules(WithMeters):
         return (*((key, value) for key, value in values if key not in own), *own.items())
 
 
-class _HouseAbc(HouseRules, Abc):  # type: ignore[misc]
+class _HouseAbc(HouseRules, Abc):
     base = Abc()
 
 
-class _HousePool(HouseRules, Pool):  # type: ignore[misc]
+class _HousePool(HouseRules, Pool):
     base = Pool()
 
 
@@ -128,8 +128,8 @@ def _new_names(value: Value, base: Game, vocabulary: Vocabulary) -> dict[str, Na
     for sort, thing in things:
         if (sort, thing.key) not in entries:
             vocabulary.hold(thing.key, sort)
-    for word in (*base.switches, *base.dials):
-        vocabulary.hold(word.key, "roll")
+    for key in (*(switch.key for switch in base.switches), *(dial.key for dial in base.dials)):
+        vocabulary.hold(key, "roll")
     new_names: dict[str, Name] = {}
     kept = {thing.key for sort, thing in things if (sort, thing.key) not in entries}
     for (sort, key), entry in entries.items():

@@ -44,8 +44,7 @@ def house_topics(game: "HouseRules") -> tuple[Topic, ...]:
         was = usual.get(kind.key)
         if (
             was is None
-            or (was.budget != kind.budget
-            and isinstance(kind.budget, int))
+            or (was.budget != kind.budget and isinstance(kind.budget, int))
             or len(across(was)) != len(across(kind))
         ):
             changes.append(_sheet(kind))
@@ -141,4 +140,5 @@ def _roll(rule: RollRule) -> str:
         for clause in rule.clauses
     )
     loser = f" The loser is offered {_offers(rule.loser)}." if rule.loser else ""
-    return f"{rule.named.label}: roll {throws}. The result is {outcomes}. In a contest {_WINNERS[rule.contest]} wins.{loser}"
+    contest = f"In a contest {_WINNERS[rule.contest]} wins.{loser}"
+    return f"{rule.named.label}: roll {throws}. The result is {outcomes}. {contest}"

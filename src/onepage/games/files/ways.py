@@ -68,7 +68,7 @@ class _Work:
 
 
 def ways(expression: str, probes: Probes) -> tuple[Ways, bool, int]:
-    """How many throws give each reading, whether that is exact, and the steps that it took. Raises `NoOdds`, with the reason."""
+    """How many throws give each reading, whether that is exact, and the steps that it took. May raise `NoOdds`."""
     if isinstance(found := _ways_or_reason(expression, probes), str):
         raise NoOdds(
             "There are no odds for {dice}: {reason}. It can still be rolled.", dice=expression[:60], reason=found
@@ -157,7 +157,7 @@ def _of_group(dice: Dice, probes: Probes, work: _Work) -> Ways:
 
 
 def _by_classes(dice: Dice, probes: Probes, work: _Work) -> Ways:
-    """Faces that every count treats alike are one class. Throws with the highest at h: those up to h, less up to h-1."""
+    """Faces that all counts treat alike are one class. The highest is h in the throws up to h, less those below h."""
     counts = [probe for probe in probes if probe[0] == "count"]
     end = next((place for place, probe in enumerate(probes) if probe[0] != "count"), None)
     cuts = [edge for _, low, high in counts for edge in (low, high + 1)]

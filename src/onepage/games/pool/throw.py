@@ -44,7 +44,7 @@ class Throw(Check):
 
     @property
     def dice_for(self) -> tuple[str, ...]:
-        return tuple(stat.label if self.combined else "" for stat in self.owners)
+        return tuple(stat.label for stat in self.owners)
 
     def read(self, faces: Sequence[int]) -> int:
         return sorted(faces)[-2 if self.second else -1]

@@ -1,0 +1,74 @@
+"""The games on offer: ABC and Pool, those that are bundled, and the files that the host has added."""
+
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from onepage.game.game import Game
+from onepage.games import BUNDLED, GAMES, bundled_game, load_game
+from onepage.store.registry import KeyValueStore
+from onepage.table.home import Home
+from onepage.text import names
+from onepage.text.refusals import Conflict, PastLimit, Refusal
+
+if TYPE_CHECKING:
+    from onepage.games.files.document import Remark
+
+_MOST_KEPT = 200
+_HOUSE_RULES = 'title = "{title} with house rules"\nbased_on = "{key}"\n'
+
+
+def _shelf(home: Home) -> KeyValueStore[str]:
+    return home.key_values("games", str)
+
+
+def _sources(home: Home) -> dict[str, str]:
+    return dict(_shelf(home).items()) if home.path.exists() else {}
+
+
+def games(home: Home) -> list[Game]:
+    """ABC and Pool first. A file that was added takes the place of a bundled game with its title."""
+    found = GAMES | {key: bundled_game(key) for key in BUNDLED}
+    for key, source in _sources(home).items():
+        with suppress(Refusal):  # A later version added it. `find` says so.
+            found[key] = load_game(source)
+    return list(found.values())
+
+
+def find(home: Home, name: str) -> Game:
+    """A game by its key or title. Never a file's path, so it is safe for whatever a visitor sends."""
+    if name in GAMES:
+        return GAMES[name]
+    sources = _sources(home)
+    key = names.find(name, [(key, key) for key in dict.fromkeys((*GAMES, *BUNDLED, *sources))], "game")
+    return load_game(sources[key]) if key in sources else GAMES.get(key) or bundled_game(key)
+
+
+def add(home: Home, game: Game) -> bool:
+    """Keep a file's game in the list. Returns whether it replaced one with its title. No table changes."""
+    assert game.source
+    with home.writing():
+        kept = _sources(home)
+        if game.key not in kept and len(kept) >= _MOST_KEPT:
+            raise PastLimit("The list may have {most} games. Remove one first.", most=_MOST_KEPT)
+        _shelf(home).put(game.key, game.source)
+    return game.key in kept
+
+
+def remove(home: Home, name: str) -> Game:
+    game = find(home, name)
+    if game.key not in _sources(home):
+        raise Conflict("{title} comes with onepage, and stays in the list.", title=game.title)
+    _shelf(home).remove(game.key)
+    return game
+
+
+def source_of(game: Game) -> str:
+    """Its file. For ABC or Pool, house rules that change nothing yet."""
+    return game.source or _HOUSE_RULES.format(title=game.title, key=game.key)
+
+
+def warnings(game: Game) -> "list[Remark]":
+    """What is legal in its file, but probably not meant."""
+    from onepage.games.files.review import warnings
+
+    return warnings(game)
