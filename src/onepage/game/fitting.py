@@ -20,8 +20,10 @@ def fitted(game: "Game", character: Character, previous: "Game | None") -> tuple
         return character, []
     old = rekeyed(character, _renaming(game, previous))
     kinds = {kind.key: kind for kind in game.kinds}
+    if previous and character.kind == previous.kinds[0].key and old.kind not in kinds:  # The party stays the party.
+        old = replace(old, kind=game.kinds[0].key)
     kind = kinds.get(old.kind) or next((kind for kind in game.kinds[::-1] if kind.open), game.kinds[0])
-    lost = [] if kind.key == old.kind else [f"its kind, {old.kind}"]
+    lost = [] if kind.key == old.kind else [f"its kind ({old.kind})"]
     blank = game.blank(kind, game.default_options())
     new = replace(old, kind=kind.key, stats=_stats(game, kind, old, blank, previous, lost), meters=blank.meters)
     for key in set(new.labels or ()) - set(new.stats):
