@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import closing, nullcontext
 from dataclasses import dataclass, field
 from fractions import Fraction
 from random import Random
@@ -15,10 +16,12 @@ from onepage.game.check import Result as Side
 from onepage.game.game import Game
 from onepage.input.words import sheet_named, split
 from onepage.present import fields
-from onepage.table import Home, UnsavedTable, find_game
+from onepage.table import GAMES, Home, UnsavedTable
 from onepage.text import names
 from onepage.text.refusals import Malformed
 
+GameName = str | os.PathLike[str]
+"""A game's key, or its file."""
 Value = int | str | Iterable[str] | None
 
 
@@ -79,8 +82,8 @@ class Check:
 class Table:
     """A stored table, at which the caller is the GM. Get one from `open_table`."""
 
-    def __init__(self, home: Home, name: str | None, game: str | None) -> None:
-        self._home, self._table = home, home.open(name, None if game is None else find_game(game))
+    def __init__(self, home: Home, name: str | None, game: GameName | None) -> None:
+        self._home, self._table = home, home.open(name, None if game is None else _game(game, home))
         self.name: str = self._table.name
         self.game: str = self._table.game.key
 
@@ -154,7 +157,7 @@ class Table:
 
 
 def character(
-    game: str,
+    game: GameName,
     name: str,
     values: Mapping[str, Value] | None = None,
     *,
@@ -170,23 +173,23 @@ def character(
         for key, value in (values or {}).items()
         for each in (value if isinstance(value, Iterable) and not isinstance(value, str) else [value])
     )
-    table = UnsavedTable(find_game(game), options=options)
+    table = UnsavedTable(_game(game), options=options)
     done = table.do(verbs.Create(name, pairs, kind, force=force), dice=dice, rng=rng)
     return _character(table.game, done.sheets[0])
 
 
 def check(
-    words: str, *characters: Character, game: str | None = None, options: Mapping[str, int | str] | None = None
+    words: str, *characters: Character, game: GameName | None = None, options: Mapping[str, int | str] | None = None
 ) -> Check:
     """The check that `words` describe among these characters. With bare numbers and no characters, name the `game`."""
-    games = {rules.key: rules for rules in (*([find_game(game)] if game else ()), *(one._game for one in characters))}
+    games = {rules.key: rules for rules in (*([_game(game)] if game else ()), *(one._game for one in characters))}
     if len(games) != 1:
         raise Malformed("A check is in one game: pass characters of the same game, or name it with game=.")
     return Check(UnsavedTable(games.popitem()[1], [one._stored for one in characters], options), words)
 
 
 def open_table(
-    name: str | None = None, *, game: str | None = None, home: str | os.PathLike[str] | None = None
+    name: str | None = None, *, game: GameName | None = None, home: str | os.PathLike[str] | None = None
 ) -> Table:
     """The table of that name, or the current one. With a `game`, a table that does not exist yet is started."""
     folder = Home(home)
@@ -195,6 +198,15 @@ def open_table(
     except BaseException:
         folder.close()
         raise
+
+
+def _game(name: GameName, home: Home | None = None) -> Game:
+    if isinstance(name, str) and name in GAMES:
+        return GAMES[name]
+    from onepage.formats.game_file import named
+
+    with nullcontext(home) if home else closing(Home()) as folder:
+        return named(folder, name)
 
 
 def _words(line: str) -> list[str]:

@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from onepage.engine.audiences import GM, Seat
+from onepage.game.game import Game
 from onepage.table import GAMES, Home, Table
 from onepage.text import clean, english, names
 from onepage.text.refusals import Conflict, Refusal
@@ -54,6 +55,14 @@ class Session:
                 prefix=self.prefix,
             )
         raise Conflict(self.no_table_yet)
+
+    def game(self, word: str) -> Game:
+        """The game that --game names, by its key or its file."""
+        if word in GAMES:
+            return GAMES[word]
+        from onepage.formats.game_file import named
+
+        return named(self.home, word)
 
     def seat(self, player: str | None) -> Seat:
         """The seat that --seen-by names, or else the GM's."""

@@ -11,16 +11,16 @@ from onepage.cli.declaring import command, words
 from onepage.cli.session import Session
 from onepage.game.odds import Chances, percent
 from onepage.present import fields, wording
-from onepage.table import GAMES, Table, UnsavedTable, find_game
+from onepage.table import GAMES, Table, UnsavedTable
 from onepage.text.refusals import Conflict, Malformed
 
 _odds = click.option("--odds", is_flag=True, help="Give the exact chances, and roll nothing.")
-_game = click.option("--game", metavar="GAME", help="Use no table: a bare number is a stat, and nothing is stored.")
+_game = click.option("--game", metavar="FILE|KEY", help="Use no table: a bare number is a stat, and nothing is stored.")
 
 
 def _place(session: Session, game: str | None) -> Table | UnsavedTable:
     if game is not None:
-        return UnsavedTable(find_game(game))
+        return UnsavedTable(session.game(game))
     if not session.home.tables():
         bare = f"{session.prefix}check --game {'|'.join(GAMES)} NUMBER"
         raise Conflict(
