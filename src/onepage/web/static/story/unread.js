@@ -28,9 +28,9 @@ export function showState() {
   if (badge) badge.textContent = unread.posts ? `${count} new` : document.querySelector("#moves[data-yours]") ? "your move" : "";
 }
 
-function drawLine() {
+function drawLine(entry) {
   list.querySelector("[data-unread]")?.removeAttribute("data-unread");
-  log.entryOf(unread.first)?.toggleAttribute("data-unread", true);
+  entry?.toggleAttribute("data-unread", true);
 }
 
 async function report() {

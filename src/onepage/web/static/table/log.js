@@ -118,20 +118,24 @@ export function showLater() {
   return fetchList({ from, count: count + PAGE });
 }
 
-/** Brings an entry, or the "start", to the top, however old it is. Returns the entry. */
+const firstShownFrom = (entry) => oldestFirst().slice(oldestFirst().indexOf(entry)).find((each) => each.getClientRects().length);
+
+/** Brings an entry, or the "start", to the top, however old it is. Returns it, or in the reading view the next shown. */
 export async function goTo(id) {
-  if (isBook() && entryOf(id)?.matches(":not([data-story])")) await setBook(false);
   if (!entryOf(id)) await fetchList({ from: id, back: 3 });
   const entry = id === "start" ? oldestFirst()[0] : entryOf(id);
   if (!entry) throw new Refused("That entry is not in this log.");
-  if (isBook() && id !== "start" && !entry.hasAttribute("data-story")) return goTo(id);
-  toTopOf(entry);
-  return entry;
+  const shown = firstShownFrom(entry);
+  if (shown) toTopOf(shown);
+  else toNewest();
+  return shown;
 }
 
 /** Goes to an entry and points it out. */
 export async function show(id, heading) {
-  const entry = await goTo(id);
+  let entry = await goTo(id);
+  if (isBook() && id !== "start" && entry !== entryOf(id)) entry = await setBook(false).then(() => goTo(id));
+  if (!entry) return;
   const within = [...entry.querySelectorAll(".prose > :is(h3, h4, h5, h6)")].find((each) => each.textContent === heading);
   if (within?.previousElementSibling) toTopOf(within);
   list.querySelector("[data-found]")?.removeAttribute("data-found");
@@ -143,7 +147,7 @@ export async function show(id, heading) {
 export async function setBook(on) {
   const [place, follows] = [inView()[0], atNewest()];
   await fetchList({ story: on ? 1 : "", ...(place && !follows ? { from: idOf(place), back: 3 } : {}) });
-  const onward = oldestFirst().slice(oldestFirst().indexOf(place)).find((entry) => entry.getClientRects().length);
+  const onward = place && firstShownFrom(entryOf(idOf(place)));
   if (follows || !onward) toNewest();
   else toTopOf(onward);
 }

@@ -96,39 +96,47 @@ function updateBoard(parts, lists) {
   for (const [list, wanted] of children) if (list) setChildren(list, wanted);
 }
 
-let greeted = null;
+let newest = null;
+let connected = false;
 
-/** Greets the entries that have come since it last looked, whether one by one or in a fresh page. */
-function greetArrivals() {
-  const entries = log.newestFirst();
-  const known = entries.findIndex((entry) => entry.id === greeted);
-  const arrivals = entries.slice(0, known < 0 && greeted ? 1 : known < 0 ? entries.length : known).reverse();
-  greeted = entries[0]?.id;
-  if (arrivals.length) dock.greet(arrivals);
-  return arrivals;
+/** Of a page that has been sent afresh, the entries that are new to this screen, oldest first. */
+function newIn(entries) {
+  const known = entries.findIndex((entry) => entry.id === newest);
+  return entries.slice(0, known < 0 ? undefined : known).filter((entry) => !document.getElementById(entry.id)).reverse();
 }
 
-let connected = false;
+const isShownAlready = (entry) => document.getElementById(entry.id)?.dataset.said === entry.dataset.said;
+
+function greet(entries) {
+  const shown = entries.map((entry) => document.getElementById(entry.id)).filter(Boolean);
+  if (shown.length) dock.greet(shown);
+  unread.arrive(entries);
+}
+
+function takePage(page) {
+  const entries = [...page.querySelectorAll(".entry")];
+  const arrivals = newIn(entries);
+  // The first push mostly repeats the page that has just been drawn.
+  const repeats = !connected && entries[0]?.id === newest && entries.every(isShownAlready);
+  [newest, connected] = [entries[0]?.id, true];
+  if (!repeats) log.startOver(page).then(() => (greet(arrivals), unread.recount()), () => {});
+}
 
 function takeIn(push) {
   const [parts, entries] = [push.parts, push.entries].map((all) => all.map((html) => parsed(html).firstElementChild));
-  const page = parts.find((part) => part.id === "entries");
   log.keepingPlace(() => {
     updateBoard(parts.filter((part) => !part.matches("#entries, .entry")), push.lists);
     log.update(parts.filter((part) => part.matches(".entry")), entries);
   });
-  // The first push mostly repeats the page that has just been drawn.
-  const repeats = page && !connected && [...page.querySelectorAll(".entry")].every(isShownAlready) && page.querySelector(".entry")?.id === greeted;
-  connected = true;
-  if (page && !repeats) log.startOver(page).then(() => (greetArrivals(), unread.recount()), () => {});
-  else if (!page) unread.arrive(greetArrivals());
+  const page = parts.find((part) => part.id === "entries");
+  if (page) takePage(page);
+  else greet(entries);
+  newest = entries.at(-1)?.id ?? newest;
   refresh();
   panel.follow();
   keepFocus();
   document.dispatchEvent(new Event("pushed"));
 }
-
-const isShownAlready = (entry) => document.getElementById(entry.id)?.dataset.said === entry.dataset.said;
 
 function followLink(address) {
   showEntry(entryIn(address)).catch((error) => say(messageOf(error)));
@@ -137,11 +145,11 @@ function followLink(address) {
 
 export function startTable() {
   const list = document.getElementById("entries");
-  greeted = log.newestFirst()[0]?.id;
+  newest = log.newestFirst()[0]?.id;
   refresh();
   unread.watchReading();
   if (entryIn(location)) followLink(location);
-  else if (recall(`book:${base}`)) log.setBook(true).then(unread.catchUp);
+  else if (recall(`book:${base}`)) log.setBook(true).then(unread.catchUp, () => {});
   else unread.catchUp();
   list.addEventListener("redrawn", () => remember(`book:${base}`, log.isBook()));
   list.addEventListener("click", (event) => {
