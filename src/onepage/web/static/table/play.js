@@ -6,6 +6,7 @@ import "../downloads.js";
 import { keepFocus } from "./focus.js";
 import { copyLink } from "../story/links.js";
 import { showEarlier, showLater, tellTimes } from "./log.js";
+import "../online.js";
 import { CLICKS } from "../page.js";
 import { showEntry, showSheet, showTab, startTable, toggleBook } from "./table.js";
 import { toggleNotifications } from "../story/unread.js";
