@@ -17,7 +17,7 @@ from onepage.input.words import sheet_named
 from onepage.table import UnsavedTable
 from onepage.table.invention import SETTINGS, invent
 from onepage.text import limits
-from onepage.text.refusals import AgainstRules, Conflict, Malformed
+from onepage.text.refusals import AgainstRules, Conflict, Forbidden, Malformed
 from onepage.web.forms import door
 from onepage.web.visitor import Form, Visitor
 
@@ -111,7 +111,9 @@ def builder_panel(visitor: Visitor, form: Form) -> dict[str, Any]:
     view = visitor.table_to_join.view(WATCHER) if visitor.role == "join" else visitor.table.view(visitor.seat)
     game, who = view.game, form["who"]
     if who:
-        character = sheet_named(who, view).character
+        if not (sheet := sheet_named(who, view)).mine:
+            raise Forbidden("{name} is not your sheet. Ask the GM.", name=sheet.name)
+        character = sheet.character
     elif form.on("surprise"):
         character = _invented(view, form)
     else:

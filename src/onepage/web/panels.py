@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from onepage.engine.naming import ALL
+from onepage.engine.naming import ALL, GROUP
 from onepage.engine.state import GM
 from onepage.input.words import sheet_named
 from onepage.present import histogram
@@ -12,7 +12,7 @@ from onepage.text import names
 from onepage.text.refusals import Conflict, Unknown
 from onepage.web import builder, checks
 from onepage.web.feed import log_page
-from onepage.web.forms import door
+from onepage.web.forms import door, fights
 from onepage.web.markup import render
 from onepage.web.seating import player
 from onepage.web.visitor import Form, Visitor
@@ -26,14 +26,17 @@ def _table(visitor: Visitor, form: Form) -> Context:
 
 
 def _sheet(visitor: Visitor, form: Form) -> Context:
-    """`each` stands for the party where `who` is all of it."""
-    view = visitor.table.view(visitor.seat)
-    if form["who"] != ALL:
-        each = sheet_named(form["who"], view)
-        return {"view": view, "each": each, "who": each.id, "name": each.name}
-    if not (party := [each for each in view.playing if each.in_party]):
-        raise Unknown("The party is empty so far.")
-    return {"view": view, "each": party[0], "who": ALL, "name": "The party"}
+    """For one sheet, a group or the party. Of several, `each` is the first."""
+    view, who = visitor.table.view(visitor.seat), form["who"]
+    if several := who == ALL or who.startswith(GROUP):
+        sheets = [sheet for sheet in view.playing if (sheet.in_party if who == ALL else GROUP + sheet.group == who)]
+        if not sheets:
+            raise Unknown("The party is empty so far." if who == ALL else "That group is no longer in play.")
+        name = "The party" if who == ALL else sheets[0].group
+    else:
+        sheets = [sheet_named(who, view)]
+        who, name = sheets[0].id, sheets[0].name
+    return {"view": view, "sheets": sheets, "each": sheets[0], "several": several, "who": who, "name": name}
 
 
 def _meter(visitor: Visitor, form: Form) -> Context:
@@ -45,7 +48,7 @@ def _meter(visitor: Visitor, form: Form) -> Context:
 
 def _condition(visitor: Visitor, form: Form) -> Context:
     context = _sheet(visitor, form)
-    sheets = [sheet for sheet in context["view"].playing if sheet.in_party] if form["who"] == ALL else [context["each"]]
+    sheets = context["sheets"]
     held = names.merged(sheet.character.conditions for sheet in sheets)
     holders = {
         name: [sheet.name for sheet in sheets if names.exact(name, sheet.character.conditions.items())] for name in held
@@ -57,15 +60,11 @@ def _advance(visitor: Visitor, form: Form) -> Context:
     return _sheet(visitor, form) | {"choices": visitor.table.choices(form["who"], visitor.seat)}
 
 
-def _new(visitor: Visitor, form: Form) -> Context:
-    game = visitor.table_as_gm.game
-    kind = builder.extra_kind(game)
-    return {
-        "game": game,
-        "extra": kind,
-        "stat": kind and builder.extra_stat(kind),
-        "value": max(checks.usual_value(game), 1),
-    }
+def _reveal(visitor: Visitor, form: Form) -> Context:
+    table = visitor.table_as_gm
+    entry = table.entry(form["entry"])
+    others = [] if entry.verb == "create" else [seat for seat in table.players() if seat not in entry.to]
+    return {"entry": entry, "others": others}
 
 
 def _dice(visitor: Visitor, form: Form) -> Context:
@@ -97,7 +96,10 @@ PANELS: dict[str, Callable[[Visitor, Form], Context]] = {
     "check": checks.check_panel,
     "answer": checks.answer_panel,
     "builder": builder.builder_panel,
-    "new": _new,
+    "new": fights.new_panel,
+    "forecast": fights.forecast_panel,
+    "reveal": _reveal,
+    "name": _table,
     "meter": _meter,
     "condition": _condition,
     "sheet": _sheet,
@@ -117,7 +119,7 @@ PANELS: dict[str, Callable[[Visitor, Form], Context]] = {
 
 
 def is_costly(name: str, form: Form) -> bool:
-    return name == "luck" or form.on("odds") or form.on("ladder")
+    return name in ("luck", "new", "forecast") or form.on("odds") or form.on("ladder")
 
 
 def draw(name: str, visitor: Visitor, form: Form) -> str:

@@ -77,6 +77,15 @@ def player(table: Table, id: str) -> Seat:
     return seat
 
 
+def rename_player(visitor: Visitor, form: Form) -> Reply:
+    """One's own seat, or for the GM the one in `holder`."""
+    own = visitor.seat.role == "player" and form["holder"] in ("", visitor.seat.id)
+    table = visitor.table if own else visitor.table_as_gm
+    before = visitor.seat if own else player(table, form["holder"])
+    after = table.rename_player(before.id, form["name"])
+    return Reply(f"{before.name} is now called {after.name}.", go=path_of(visitor.token) if own else "")
+
+
 def renew_link(visitor: Visitor, form: Form) -> Reply:
     table, holder = visitor.table_as_gm, form["holder"]
     if holder == GM.id:
@@ -101,6 +110,7 @@ SEATING_ACTIONS: dict[str, Callable[[Visitor, Form], Reply]] = {
     "step": advance_lesson,
     "join": join,
     "seat": add_seat,
+    "rename": rename_player,
     "renew": renew_link,
     "remove": remove_player,
 }

@@ -5,7 +5,7 @@ A verb's form fields are those of its declaration. Only a screen whose fields ar
 
 from collections import ChainMap
 from collections.abc import Callable, Collection
-from typing import Any, get_args
+from typing import Any, TypeVar, get_args
 
 from msgspec import NODEFAULT
 from msgspec.structs import replace
@@ -19,8 +19,10 @@ from onepage.web import builder, checks
 from onepage.web.forms.real_dice import faces_of
 from onepage.web.visitor import Form, Reply, Visitor
 
+A = TypeVar("A", bound=verbs.Action)
 
-def declared(action: type[verbs.Action], form: Form) -> Any:
+
+def declared(action: type[A], form: Form) -> A:
     """The action whose fields are the form's. One that is left empty has its default."""
     return action(**{field.name: _value(field, form) for field in action.verb.fields})
 
@@ -68,10 +70,17 @@ def _options(form: Form) -> verbs.SetOptions:
 
 def _condition(form: Form) -> verbs.SetCondition:
     """`was` is the condition that the form was opened on, whose name and ticks it then states in full."""
-    action: verbs.SetCondition = replace(declared(verbs.SetCondition, form), exact=True)
+    action = replace(declared(verbs.SetCondition, form), exact=True)
     if was := form["was"]:
         return replace(action, name=was, rename=form["name"], ticks=form["ticks"].strip() or NO_TICKS)
     return action
+
+
+def _reveal(form: Form) -> verbs.Action:
+    """With nobody ticked, a form for chosen players must not tell everyone."""
+    if form.on("choosing") and not form.all("to"):
+        raise Malformed("Choose who is to see it.")
+    return declared(verbs.Reveal, form)
 
 
 _BY_HAND: dict[str, Callable[[Visitor, Form], verbs.Action]] = {
@@ -83,6 +92,7 @@ _BY_HAND: dict[str, Callable[[Visitor, Form], verbs.Action]] = {
     "advance": lambda visitor, form: _advance(form),
     "condition": lambda visitor, form: _condition(form),
     "option": lambda visitor, form: _options(form),
+    "reveal": lambda visitor, form: _reveal(form),
     "claim": lambda visitor, form: verbs.Hand(form["who"], visitor.seat.id),
     "create": lambda visitor, form: builder.create_of(form, visitor.table.game),
     "extra": lambda visitor, form: builder.extra_of(form, visitor.table.game),

@@ -1,7 +1,7 @@
 // What forms do by themselves: steppers, the budget, more rows, the dice tray and surprises.
 
 import { parsed } from "./morph.js";
-import { fieldsOf } from "./panel.js";
+import { fieldsOf, redraw } from "./panel.js";
 import { base, drawn } from "./requests.js";
 import { announce, say } from "./voice.js";
 
@@ -82,6 +82,10 @@ export function noteChange(input) {
       if (other !== input && other.name === input.name) other.checked = false;
     }
   }
+  // A roll is for the GM alone, or for chosen players too.
+  for (const other of (input.checked && input.closest("[data-readers]")?.querySelectorAll("input")) || []) {
+    if (other.name !== input.name) other.checked = false;
+  }
   input.form?.querySelector("[data-stale]")?.remove();
   // The join page asks for one's own name beside the ready characters and in the builder.
   if (input.name === "player") for (const twin of document.getElementsByName("player")) twin.value = input.value;
@@ -89,6 +93,15 @@ export function noteChange(input) {
   countPoints();
   keepDraft();
 }
+
+/** A foe's button is a short cut to the list of all opponents. Pressed again, it chooses nobody. */
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest("[data-foe]");
+  const list = button?.form.elements["vs.who"];
+  if (!list) return;
+  list.value = list.value === button.dataset.foe ? "" : button.dataset.foe;
+  redraw();
+});
 
 const joining = () => document.querySelector(".builder[data-do=join]");
 
@@ -144,7 +157,7 @@ export async function surprise(button) {
   const byHand = [...form.querySelectorAll("[data-set]")].map((input) => input.name);
   const twins = { "trait.": "bonus.", "bonus.": "trait.", "new-stat": "new-value", "new-value": "new-stat" };
   const partners = byHand.map((name) => name.replace(/^(trait\.|bonus\.|new-stat|new-value)/, (head) => twins[head]));
-  const kept = new Set(["kind", "setting", "player", "hidden", "force", ...byHand, ...partners]);
+  const kept = new Set(["kind", "setting", "player", "hidden", "force", "count", ...byHand, ...partners]);
   const fields = new URLSearchParams([...fieldsOf(form)].filter(([name]) => kept.has(name)));
   fields.set("surprise", "1");
   button.setAttribute("aria-busy", "true");

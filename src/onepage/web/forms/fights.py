@@ -1,0 +1,43 @@
+"""The panels that give the odds of a whole fight: against a group that is being made, and as the wounds stand."""
+
+from typing import Any
+
+from onepage.table import forecasts
+from onepage.text.refusals import Refusal
+from onepage.web import builder
+from onepage.web.forms.sides import usual_value
+from onepage.web.visitor import Form, Visitor
+
+
+def new_panel(visitor: Visitor, form: Form) -> dict[str, Any]:
+    table = visitor.table_as_gm
+    view = table.view()
+    if (kind := builder.extra_kind(view.game)) is None:
+        return {"game": view.game, "extra": None}
+    stat, value = builder.extra_stat(kind), max(usual_value(view.game), 1)
+    count = form.number("count", "How many", 1)
+    context = {"game": view.game, "extra": kind, "stat": stat, "value": value, "count": count}
+    context |= {"forecast": None, "problem": ""}
+    if any(sheet.in_party and not sheet.down for sheet in view.playing):
+        values = ((form["stat"].strip() or stat, form["value"] or str(value)),)
+        try:
+            context["forecast"] = forecasts.against_new(table, values, count, kind=kind.key)
+        except Refusal as refusal:
+            # Whoever makes a single shopkeeper did not ask for a forecast.
+            context["problem"] = str(refusal) if count > 1 else ""
+    return context
+
+
+def forecast_panel(visitor: Visitor, form: Form) -> dict[str, Any]:
+    """It opens on the fight that is under way."""
+    table, seat = visitor.table, visitor.seat
+    first, against = (
+        (form["first"], form["against"]) if form.on("typed") else forecasts.current(table, seat) or ("", "")
+    )
+    context = {"first": first, "against": against, "forecast": None, "problem": "Name both sides to see the odds."}
+    if first.strip() and against.strip():
+        try:
+            context["forecast"] = forecasts.forecast(table, first, against, harm=form["harm"].strip(), seat=seat)
+        except Refusal as refusal:
+            context["problem"] = str(refusal)
+    return context
