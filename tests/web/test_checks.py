@@ -132,3 +132,32 @@ def test_a_call_that_has_gone_says_so_in_its_panel(evening, ann):
     ann.tap("Roll for Gero Nimo")
     evening.cli("withdraw")
     expect(ann.panel).to_contain_text("answered or withdrawn")
+
+
+def test_a_player_amends_a_called_contest_and_sees_how_it_would_read(evening, ann):
+    evening.cli("ask gero brains vs machine bridge -20")
+    evening.cli("answer gero --dice 12,3")
+    ann.tap("Amend")
+    expect(ann.panel.locator(".reread")).to_contain_text("Machine wins")
+    ann.choose("Electronics")
+    expect(ann.panel.locator(".reread")).to_contain_text("Gero Nimo wins")
+    ann.tap("Amend")
+    expect(ann.newest).to_contain_text("Gero Nimo wins")
+
+
+def test_a_roll_and_a_reveal_go_to_the_players_who_were_chosen(evening, gm, served):
+    def readers():
+        return [seat.name for seat in evening.seats if any(entry.results for entry in evening.table.log(seat))]
+
+    gm.tap("Brains", within=gm.sheet)
+    gm.unfold("secret")
+    gm.choose("Secret")
+    gm.choose("GM and Bo")
+    gm.tap("Roll for the GM and Bo")
+    assert readers() == ["Bo"]
+    gm.tap("Reveal", "To those players")
+    expect(gm.panel.locator(".problem")).to_contain_text("Choose who")
+    gm.choose("Ann")
+    gm.tap("To those players")
+    assert readers() == ["Ann", "Bo"]
+    assert "Rolled" not in served.http.get(evening.watch).text

@@ -1,5 +1,8 @@
 """A form does what it shows, to the thing that it names, and loses nothing that was put into it."""
 
+import re
+from html import unescape
+
 from playwright.sync_api import expect
 
 from onepage.table import JOIN
@@ -81,3 +84,52 @@ def test_removing_a_player_offers_to_replace_the_join_link(evening, gm):
     gm.tap("Invite", "Remove Ann", "Remove, and replace the join link")
     assert evening.table.token(JOIN) != before
     assert evening.table.players() == []
+
+
+def edit(served, link, who, changes):
+    """Send a sheet's edit form as it is drawn, but for `changes`."""
+    boxes = re.findall('<input [^>]*?name="([^"]+)" value="([^"]*)"', served.panel(link, "builder", who=who).text)
+    fields = {name: unescape(value) for name, value in boxes if name != "force"}
+    return served.do(link, "edit", **fields | changes)
+
+
+def test_a_new_stat_is_never_taken_for_a_short_name_of_another(evening, served):
+    evening.cli('create Imp --kind npc "magic resistance=4" engines=7')
+    imp = evening.table.view().sheets[-1].id
+    edit(served, evening.gm, imp, {"new-stat": ["Magic", "Engine"], "new-value": [9, 2]})
+    assert evening.cli("show imp")["stats"] == {"magic resistance": 4, "engines": 7, "magic": 9, "engine": 2}
+
+
+def test_an_ability_that_is_named_like_a_filled_box_can_be_removed(evening, served):
+    evening.cli("create Cy biology=android brains.Biology=2")
+    edit(served, evening.gm, evening.table.view().sheets[-1].id, {"trait.brains": "", "bonus.brains": ""})
+    character = evening.table.view().sheets[-1].character
+    assert (character.traits, character.text["biology"]) == ({}, "android")
+
+
+def test_a_condition_is_named_exactly_renamed_and_cleared_of_ticks(evening, served):
+    evening.cli('condition gero "Leg wound" ticks=3')
+    served.do(evening.ann, "condition", who=evening.gero, name="Wound", ticks=1)
+    served.do(evening.ann, "condition", who=evening.gero, was="Leg wound", name="Limp", ticks="")
+    conditions = evening.cli("show gero")["conditions"]
+    assert {name: held["ticks"] for name, held in conditions.items()} == {"Wound": 1, "Limp": None}
+
+
+def test_a_seat_is_renamed_by_its_player_or_the_gm(evening, served):
+    bo = evening.seats[1].id
+    assert served.do(evening.ann, "rename", holder=bo, name="Fool").status_code == 403
+    served.do(evening.ann, "rename", name="Anna")
+    served.do(evening.gm, "rename", holder=bo, name="Bob")
+    assert [seat.name for seat in evening.table.players()] == ["Anna", "Bob"]
+
+
+def test_a_verb_that_is_only_declared_can_be_posted_kept_secret_and_undone(toast, evening, served):
+    def last(seat):
+        return evening.table.log(seat)[-1]
+
+    ann, bo = evening.seats
+    reply = served.do(evening.gm, "toast", who=evening.gero, words="to absent friends", loud=1, to=ann.id).json()
+    assert "absent friends" in last(ann).text.lower()
+    assert last(bo).verb != "toast"
+    served.do(evening.gm, "undo", entry=reply["entry"])
+    assert evening.table.entry(reply["entry"]).undone

@@ -11,7 +11,6 @@ from onepage.table import JOIN, WATCH, linking
 from onepage.text import names
 from onepage.text.refusals import Conflict, Unknown
 from onepage.web import builder, checks
-from onepage.web.feed import log_page
 from onepage.web.forms import door, fights
 from onepage.web.markup import render
 from onepage.web.seating import player
@@ -88,10 +87,6 @@ def _discord(visitor: Visitor, form: Form) -> Context:
     return {"code": linking.new_code(visitor.site.home, visitor.table_as_gm), "minutes": linking.MINUTES}
 
 
-def _earlier(visitor: Visitor, form: Form) -> Context:
-    return {"page": log_page(visitor, before=form["before"])}
-
-
 PANELS: dict[str, Callable[[Visitor, Form], Context]] = {
     "check": checks.check_panel,
     "answer": checks.answer_panel,
@@ -114,7 +109,6 @@ PANELS: dict[str, Callable[[Visitor, Form], Context]] = {
     "link": _link,
     "remove": lambda visitor, form: {"player": player(visitor.table_as_gm, form["holder"])},
     "discord": _discord,
-    "earlier": _earlier,
 }
 
 

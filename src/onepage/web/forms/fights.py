@@ -2,10 +2,13 @@
 
 from typing import Any
 
+from onepage.engine.views import SheetView, TableView
+from onepage.game.check import Attempt
+from onepage.input.fights import in_words
 from onepage.table import forecasts
 from onepage.text.refusals import Refusal
 from onepage.web import builder
-from onepage.web.forms.sides import usual_value
+from onepage.web.forms.sides import is_extra, usual_value
 from onepage.web.visitor import Form, Visitor
 
 
@@ -29,11 +32,10 @@ def new_panel(visitor: Visitor, form: Form) -> dict[str, Any]:
 
 
 def forecast_panel(visitor: Visitor, form: Form) -> dict[str, Any]:
-    """It opens on the fight that is under way."""
+    """It opens on the fight that is under way, or else on the likeliest."""
     table, seat = visitor.table, visitor.seat
-    first, against = (
-        (form["first"], form["against"]) if form.on("typed") else forecasts.current(table, seat) or ("", "")
-    )
+    typed = (form["first"], form["against"]) if form.on("typed") else None
+    first, against = typed or forecasts.current(table, seat) or _next_fight(table.view(seat))
     context = {"first": first, "against": against, "forecast": None, "problem": "Name both sides to see the odds."}
     if first.strip() and against.strip():
         try:
@@ -41,3 +43,16 @@ def forecast_panel(visitor: Visitor, form: Form) -> dict[str, Any]:
         except Refusal as refusal:
             context["problem"] = str(refusal)
     return context
+
+
+def _next_fight(view: TableView) -> tuple[str, str]:
+    """Before any contest: the party against the newest foe, everyone with their best stat."""
+
+    def at_best(name: str, sheet: SheetView) -> str:
+        stats = sheet.sheet.stats
+        best = sorted(stats, key=stats.__getitem__, reverse=True)[: view.game.roll().uses_stat]
+        return in_words(name, Attempt(stats=tuple(best)))
+
+    standing = [sheet for sheet in view.playing if sheet.character.stats and not sheet.down]
+    party = ", ".join(at_best(sheet.name, sheet) for sheet in standing if sheet.in_party)
+    return party, next((at_best(sheet.group or sheet.name, sheet) for sheet in standing[::-1] if is_extra(sheet)), "")

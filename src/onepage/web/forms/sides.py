@@ -140,12 +140,13 @@ def opponents(view: TableView, first: Side) -> list[Opponent]:
     return list(found.values())
 
 
+def is_extra(sheet: SheetView) -> bool:
+    """Whether it is the GM's, and of the kind that has no budget."""
+    return not sheet.in_party and sheet.owner is None and sheet.sheet.kind.budget is None
+
+
 def foes(view: TableView, first: Side) -> list[Opponent]:
     """The likely opponents, which are a tap away: the GM's standing extras for the party, and the party for those."""
-
-    def is_extra(sheet: SheetView) -> bool:
-        return not sheet.in_party and sheet.owner is None and sheet.sheet.kind.budget is None
-
     if first.attempt.who != ALL and not (first.sheet and (first.sheet.in_party or is_extra(first.sheet))):
         return []
     standing = [foe for foe in opponents(view, first) if not foe.sheet.down]
