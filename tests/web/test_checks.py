@@ -134,11 +134,11 @@ def test_a_call_that_has_gone_says_so_in_its_panel(evening, ann):
     expect(ann.panel).to_contain_text("answered or withdrawn")
 
 
-def test_a_player_amends_a_called_contest_and_sees_how_it_would_read(evening, ann):
-    evening.cli("ask gero brains vs machine bridge -20")
-    evening.cli("answer gero --dice 12,3")
+def test_a_player_amends_a_called_contest_and_sees_how_it_would_read(evening, ann, served):
+    evening.cli("ask gero brains vs machine bridge -30")
+    served.do(evening.ann, "answer", who=evening.gero, dice=12)
     ann.tap("Amend")
-    expect(ann.panel.locator(".reread")).to_contain_text("Machine wins")
+    expect(ann.panel.locator(".reread")).to_contain_text("Neither wins")
     ann.choose("Electronics")
     expect(ann.panel.locator(".reread")).to_contain_text("Gero Nimo wins")
     ann.tap("Amend")

@@ -90,7 +90,8 @@ def edit(served, link, who, changes):
     """Send a sheet's edit form as it is drawn, but for `changes`."""
     boxes = re.findall('<input [^>]*?name="([^"]+)" value="([^"]*)"', served.panel(link, "builder", who=who).text)
     fields = {name: unescape(value) for name, value in boxes if name != "force"}
-    return served.do(link, "edit", **fields | changes)
+    reply = served.do(link, "edit", **fields | changes)
+    assert reply.status_code == 200, reply.text
 
 
 def test_a_new_stat_is_never_taken_for_a_short_name_of_another(evening, served):

@@ -13,6 +13,7 @@ from onepage.game.game import Game
 from onepage.game.kind import Kind
 from onepage.game.sheet import lay_out
 from onepage.game.values import REMOVE, values_of
+from onepage.input.pairs import GM_NOTES
 from onepage.input.words import sheet_named
 from onepage.table import UnsavedTable
 from onepage.table.invention import SETTINGS, invent
@@ -80,9 +81,9 @@ def edit_of(form: Form, view: TableView) -> verbs.Edit:
     blanks = {key for key, value in form.under("box.").pairs if not value.strip()}
     for key, value in was:
         if key in fixed and (key, value) not in now:
-            changed.append((REMOVE.key, f"{key}.{value}"))
+            changed.append((REMOVE.key, value))
         elif key.startswith(rolled) and key not in dict(now):
-            changed.append((REMOVE.key, key))
+            changed.append((REMOVE.key, key.partition(".")[2]))
         elif key in blanks:
             changed.append((REMOVE.key, key) if kind.open and key in character.stats else (key, ""))
     if not changed:
@@ -109,11 +110,11 @@ def extra_of(form: Form, game: Game) -> verbs.Create:
 
 def builder_panel(visitor: Visitor, form: Form) -> dict[str, Any]:
     view = visitor.table_to_join.view(WATCHER) if visitor.role == "join" else visitor.table.view(visitor.seat)
-    game, who = view.game, form["who"]
+    game, who, gm_notes = view.game, form["who"], form[f"box.{GM_NOTES.key}"]
     if who:
         if not (sheet := sheet_named(who, view)).mine:
             raise Forbidden("{name} is not your sheet. Ask the GM.", name=sheet.name)
-        character = sheet.character
+        character, gm_notes = sheet.character, sheet.gm_notes
     elif form.on("surprise"):
         character = _invented(view, form)
     else:
@@ -124,7 +125,8 @@ def builder_panel(visitor: Visitor, form: Form) -> dict[str, Any]:
         "closed": visitor.role == "join" and door.is_closed(visitor),
         "character": character,
         "sheet": lay_out(game, character),
-        "was": values_of(game, character),
+        "was": (*values_of(game, character), *[(GM_NOTES.key, gm_notes)] * bool(gm_notes)),
+        "gm_notes": (GM_NOTES, gm_notes),
         "allowed": game.spent(character) if who else 0,
         "settings": list(dict(SETTINGS).items()),
     }
@@ -143,5 +145,6 @@ def _evenly_spread(view: TableView, kind: Kind) -> Character:
 
 def _invented(view: TableView, form: Form) -> Character:
     """The page sends only the fields that were set by hand, and those are kept."""
-    create = invent(view, replace(create_of(form, view.game), count=1), setting=form["setting"])
+    by_hand = Form(pair for pair in form.pairs if pair[0] not in ("count", f"box.{GM_NOTES.key}"))
+    create = invent(view, create_of(by_hand, view.game), setting=form["setting"])
     return UnsavedTable(view.game, options=view.options).do(create).sheets[0].character
