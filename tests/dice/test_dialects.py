@@ -94,7 +94,9 @@ def test_an_instruction_is_never_taken_for_a_label(words, advice):
         roll(f"2d20 {words}")
 
 
-@pytest.mark.parametrize("label", ["secret door", "find the secret", "stay hidden", "hide", "hit", "luck", "ルーク"])
+@pytest.mark.parametrize(
+    "label", ["secret door", "find the secret", "stay hidden", "hide", "hit", "e ataque", "luck", "ルーク"]
+)
 def test_words_that_only_look_like_instructions_are_labels(label):
     assert roll(f"1d20 {label}").label == label
     assert roll("1d20 # secret").label == "secret"

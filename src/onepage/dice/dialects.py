@@ -26,6 +26,9 @@ def refuse_twin(cursor: Cursor, dice: Dice) -> None:
     start = len(cursor.folded) - len(cursor.folded[cursor.at :].lstrip())
     for pattern, ours in _TWINS:
         if found := re.compile(rf"(?:{pattern})(?=$|[-+*/\s)#\[]|(?<=\d)[a-z!])").match(cursor.folded, start):
+            if len(found[0]) == 1 and start > cursor.at and cursor.folded[found.end() :].strip():
+                # A lone letter before other words is a word itself in many languages.
+                return
             given = [part for part in found.groups() if part]
             number = next((part for part in given if part.isdecimal()), "1")
             sign = next((part for part in given if not part.isdecimal()), "")

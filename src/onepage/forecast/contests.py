@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cmp_to_key
-from itertools import accumulate
+from itertools import accumulate, product
 from operator import mul
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from onepage.game.character import Character, Options
 from onepage.game.check import Attempt, Verdict
 from onepage.game.game import Game
 from onepage.text import limits
-from onepage.text.refusals import PastLimit
+from onepage.text.refusals import AgainstRules, PastLimit
 
 _ORDER = {"win": 1, "lose": -1}
 
@@ -36,14 +36,23 @@ def verdicts(
     return falls
 
 
-def ranking(game: Game, reached: Iterable[Verdict]) -> dict[Verdict, int]:
+def ranking(game: Game, ours: Iterable[Verdict], theirs: Iterable[Verdict], *, budget: Budget) -> dict[Verdict, int]:
     """A rank for each verdict. The higher rank wins a contest, and between equals nothing happens."""
 
     def compare(first: Verdict, second: Verdict) -> int:
         return _ORDER.get(game.contest(first, second)[0], 0)
 
-    ordered = sorted(dict.fromkeys(reached), key=cmp_to_key(compare))
-    return dict(zip(ordered, accumulate(map(compare, ordered[1:], ordered), initial=0), strict=False))
+    ours, theirs = dict.fromkeys(ours), dict.fromkeys(theirs)
+    ordered = sorted(ours | theirs, key=cmp_to_key(compare))
+    ranks = dict(zip(ordered, accumulate(map(abs, map(compare, ordered[1:], ordered)), initial=0), strict=False))
+    if len({verdict.roll for verdict in ranks}) > 1:
+        budget.spend(len(ours) * len(theirs) * 3)
+        for own, other in product(ours, theirs):
+            if compare(own, other) != (ranks[own] > ranks[other]) - (ranks[own] < ranks[other]):
+                raise AgainstRules(
+                    "Those rolls are won in different ways. For a forecast, give everyone the same roll."
+                )
+    return ranks
 
 
 def strength(falls: Iterable[tuple[Verdict, int]], ranks: Mapping[Verdict, int]) -> Strength:

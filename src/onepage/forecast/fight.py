@@ -18,7 +18,7 @@ from onepage.game.check import term
 from onepage.game.game import Game
 from onepage.game.odds import percent
 from onepage.text.english import listed
-from onepage.text.refusals import Conflict, Malformed
+from onepage.text.refusals import AgainstRules, Conflict, Malformed
 
 _ENDS = "{win} to win and {lose} to lose, in about {exchanges:,.1f} exchanges."
 _MAY_NOT_END = "{win} to win, {lose} to lose, and {never} to reach a pair who cannot hurt each other."
@@ -93,10 +93,17 @@ def prepare(
     harms, moves, falls = {}, {}, {}
     for key, fighter in distinct.items():
         harms[key] = wounds.harms(game, fighter, harm)
-        states = [] if game.is_down(fighter.character) else wounds.states(game, fighter.character, harms[key], budget)
+        states = [] if game.is_down(fighter.character) else wounds.states(game, fighter, harm, budget)
         moves[key] = [onwards for _, onwards in states]
         falls[key] = [contests.verdicts(game, options, state, fighter.attempt, budget) for state, _ in states]
-    ranks = contests.ranking(game, (verdict for states in falls.values() for state in states for verdict, _ in state))
+    if not any(harms.values()):
+        raise AgainstRules(
+            "{game} does not say what losing that contest costs, so it has no forecast.", game=game.title
+        )
+    reached = (
+        [verdict for key in dict.fromkeys(keys) for state in falls[key] for verdict, _ in state] for keys in likenesses
+    )
+    ranks = contests.ranking(game, *reached, budget=budget)
     places: dict[Strength, int] = {}
     tracks = {
         key: Track([places.setdefault(contests.strength(state, ranks), len(places)) for state in states], moves[key])
@@ -108,7 +115,7 @@ def prepare(
         for side, keys in zip((first, second), likenesses, strict=True)
     )
     flow.cost(ours.tracks, theirs.tracks, list(places), solving := Budget(seconds))
-    costs = dict.fromkeys(listed((harm.words for harm in suffered), "and") for suffered in harms.values())
+    costs = dict.fromkeys(listed((harm.words for harm in suffered), "and") for suffered in harms.values() if suffered)
     return Fight(ours, theirs, list(places), listed(costs, most=3), solving.spent / 1e6)
 
 

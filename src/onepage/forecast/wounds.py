@@ -36,14 +36,14 @@ class Fighter(NamedTuple):
 class Harm(NamedTuple):
     """What a lost contest does to one meter."""
 
-    meter: str
+    meter: Meter
     amounts: Sequence[tuple[int, float]]
     """Each signed amount with its chance, mildest first."""
     words: str
 
 
 def harms(game: Game, fighter: Fighter, instead: str) -> list[Harm]:
-    """What the fighter suffers for each lost contest. `instead`, if given, replaces the game's amounts."""
+    """What the fighter, as they are, would suffer for a lost contest. `instead` replaces the game's amounts."""
     character, attempt = fighter
     found = []
     for offer in game.harm(character, attempt):
@@ -52,11 +52,7 @@ def harms(game: Game, fighter: Fighter, instead: str) -> list[Harm]:
         size, chances = _sizes(instead or offer.amount)
         where = "the stat rolled" if meter.key in attempt.stats else meter.label
         words = f"{size} {where}" if sign > 0 else f"{size} off {where}"
-        found.append(Harm(meter.key, [(sign * amount, chance) for amount, chance in chances], words))
-    if not found:
-        raise AgainstRules(
-            "{game} does not say what losing that contest costs, so it has no forecast.", game=game.title
-        )
+        found.append(Harm(meter, [(sign * amount, chance) for amount, chance in chances], words))
     return found
 
 
@@ -75,13 +71,15 @@ def _sizes(typed: str) -> tuple[str, tuple[tuple[int, float], ...]]:
     return found.expression, tuple(sizes.items())
 
 
-def states(game: Game, start: Character, harms: Sequence[Harm], budget: Budget) -> list[tuple[Character, Moves]]:
-    """A standing fighter's states, `start` first, in an order in which harm only leads onwards."""
+def states(game: Game, fighter: Fighter, instead: str, budget: Budget) -> list[tuple[Character, Moves]]:
+    """A standing fighter's states, the present one first, in an order in which harm only leads onwards."""
+    start = fighter.character
     sheets: dict[Meters, Character | None] = {_meters_of(start): start}
     leads: dict[Meters, dict[Meters, float]] = {}
 
-    def suffer(state: Meters, character: Character, harm: Harm) -> dict[Meters, float]:
-        meter = _meter(game, character, harm.meter)
+    def suffer(state: Meters, character: Character, harm: Harm, fresh: bool) -> dict[Meters, float]:
+        # Only an earlier part of the same blow can have moved the meter.
+        meter = harm.meter if fresh else _meter(game, character, harm.meter.key)
         after: dict[Meters, float] = defaultdict(float)
         place, is_down = state, False
         for amount, chance in harm.amounts:
@@ -94,19 +92,21 @@ def states(game: Game, start: Character, harms: Sequence[Harm], budget: Budget) 
                     budget.spend(15 + 2 * len(place))
                 is_down = sheets[place] is None
             after[place] += chance
-        budget.spend(20 + 3 * len(state) + len(harm.amounts) * 0.3 + len(after) * (4 + len(state) / 5))
+        budget.spend(40 + 6 * len(state) + len(harm.amounts) * 0.3 + len(after) * (4 + len(state) / 5))
         return after
 
     waiting = list(sheets)
     while waiting:
-        if (state := waiting.pop()) in leads or sheets[state] is None:
+        if (state := waiting.pop()) in leads or (sheet := sheets[state]) is None:
             continue
         reached = {state: 1.0}
-        for harm in harms:
+        for harm in harms(game, Fighter(sheet, fighter.attempt), instead):
             before, reached = reached, defaultdict(float)
             for place, chance in before.items():
                 character = sheets[place]
-                for later, share in (suffer(place, character, harm) if character else {place: 1.0}).items():
+                for later, share in (
+                    suffer(place, character, harm, place == state) if character else {place: 1.0}
+                ).items():
                     reached[later] += chance * share
         reached.pop(state, None)
         leads[state] = reached

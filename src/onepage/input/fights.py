@@ -10,7 +10,7 @@ from onepage.game.check import Attempt
 from onepage.input.checks import sides
 from onepage.input.words import name_length
 from onepage.text import limits, names
-from onepage.text.refusals import Forbidden, Malformed, PastLimit, Refusal
+from onepage.text.refusals import Ambiguous, Forbidden, Malformed, PastLimit, Refusal
 
 _COMMA = re.compile("[,，、;]")
 _THOUSAND = re.compile(r"\b1,000\b")
@@ -23,21 +23,25 @@ def both_sides(text: str, view: TableView) -> tuple[list[Attempt], list[Attempt]
     refusal: Refusal | None = None
     for place in [place for place, word in enumerate(words) if names.fold(word) in VERSUS][:3]:
         try:
-            return side(" ".join(words[:place]), view), side(" ".join(words[place + 1 :]), view)
+            first = side(" ".join(words[:place]), view)
+            return first, side(" ".join(words[place + 1 :]), view, first)
         except Refusal as problem:
             refusal = refusal or problem
     raise refusal or Malformed("A fight has two sides with vs between them, each of fighters with commas between them.")
 
 
-def side(text: str, view: TableView) -> list[Attempt]:
-    """An attempt for each fighter named, whose `who` may stand for several."""
+def side(text: str, view: TableView, facing: Sequence[Attempt] = ()) -> list[Attempt]:
+    """An attempt for each fighter named, whose `who` may stand for several.
+
+    As in a contest, one who names no roll makes the roll of the side that they are `facing`.
+    """
     parts = [part for part in _COMMA.split(_THOUSAND.sub("1000", _limited(text))) if part.strip()]
     if len(parts) > limits.WORDS:
         raise PastLimit("A side may list {most} fighters.", most=limits.WORDS)
-    return list(_fighters(parts, view))
+    return list(_fighters(parts, view, facing[0].roll if facing else ""))
 
 
-def _fighters(parts: Sequence[str], view: TableView) -> Iterator[Attempt]:
+def _fighters(parts: Sequence[str], view: TableView, roll: str) -> Iterator[Attempt]:
     """Names with no words of their own share those that follow, as in `gero, bo athletics`."""
     waiting: list[str] = []
     for place, part in enumerate(parts, 1):
@@ -48,7 +52,10 @@ def _fighters(parts: Sequence[str], view: TableView) -> Iterator[Attempt]:
         if length == len(words) and place < len(parts) and not _is_whole(words, view):
             waiting.append(part)
             continue
-        attempt, against = sides(words, view, several=True)
+        try:
+            attempt, against = sides([*words, roll], view, several=True)
+        except Ambiguous:
+            attempt, against = sides(words, view, several=True)
         if against:
             raise Malformed("A fight has two sides, so vs comes only once.")
         waiting = []

@@ -42,7 +42,9 @@ def forecast(
     view = table.view(seat) if isinstance(table, Table) else table.view()
     if against is None and isinstance(first, str):
         first, against = words.both_sides(first, view)
-    return _work_out(view, *_line_up(view, [_attempts(first, view), _attempts(against or (), view)]), harm)
+    first = _attempts(first, view)
+    ours, theirs = _line_up(view, [first, _attempts(against or (), view, first)])
+    return _work_out(view, ours, theirs, harm)
 
 
 def against_new(
@@ -88,8 +90,8 @@ def current(table: Table, seat: Seat = GM) -> tuple[str, str] | None:
     return ", ".join(ours), words.in_words(foe.group or foe.name, attempt)
 
 
-def _attempts(side: Side, view: TableView) -> Sequence[Attempt]:
-    return words.side(side, view) if isinstance(side, str) else side
+def _attempts(side: Side, view: TableView, facing: Sequence[Attempt] = ()) -> Sequence[Attempt]:
+    return words.side(side, view, facing) if isinstance(side, str) else side
 
 
 def _party(view: TableView) -> list[SheetView]:

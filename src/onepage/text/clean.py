@@ -57,9 +57,6 @@ def plain_signs(typed: str) -> str:
     return typed if typed.isascii() else _LONG_VOWEL.sub("-", typed).translate(_PLAIN)
 
 
-plain_minus = plain_signs
-
-
 def is_number(typed: str) -> bool:
     return _NUMBER.fullmatch(plain_signs(typed).strip()) is not None
 

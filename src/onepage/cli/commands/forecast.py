@@ -9,7 +9,7 @@ from onepage.cli.declaring import command, words
 from onepage.cli.session import Session
 from onepage.forecast import Forecast
 from onepage.game.odds import percent
-from onepage.table import UnsavedTable, find_game, forecasts
+from onepage.table import UnsavedTable, forecasts
 
 
 @command(
@@ -27,7 +27,7 @@ def forecast(session: Session, words: Sequence[str], harm: str, game: str | None
     A side is fighters with commas between them, each with the words of a check. all is the party, and a group's name
     its standing members. Nothing is stored.
     """
-    table = session.table() if game is None else UnsavedTable(find_game(game))
+    table = session.table() if game is None else UnsavedTable(session.game(game))
     found = forecasts.forecast(table, " ".join(words), harm=harm)
     session.reply(found.as_json, lambda: _drawn(session, found))
 
