@@ -53,6 +53,8 @@ class NamedRoll(Struct, frozen=True):
     uses_stat: bool = True
     uses_traits: bool = True
     uses_modifier: bool = True
+    numbers: tuple[str, ...] = ()
+    """The stats and meters that its dice and outcomes read by name. In a bare check they are 0."""
     steps: tuple[int, ...] = tuple(range(-10, 11, 2))
     """The rungs of a ladder of difficulties, to suit its dice."""
     ladder_by_dial: bool = True

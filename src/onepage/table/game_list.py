@@ -1,5 +1,6 @@
 """The games on offer: ABC and Pool, those that are bundled, and the files that the host has added."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -65,6 +66,24 @@ def remove(home: Home, name: str) -> Game:
 def source_of(game: Game) -> str:
     """Its file. For ABC or Pool, house rules that change nothing yet."""
     return game.source or _HOUSE_RULES.format(title=game.title, key=game.key)
+
+
+def mistakes(source: str) -> "Sequence[Remark]":
+    """Why the text is no game. Empty if it is one."""
+    from onepage.games.files.document import Mistakes
+
+    try:
+        load_game(source)
+    except Mistakes as refusal:
+        return refusal.found
+    return ()
+
+
+def key_of(name: str) -> str:
+    """A name as a file's formulas have it."""
+    from onepage.games.files.formulas import key_of
+
+    return key_of(name)
 
 
 def warnings(game: Game) -> "list[Remark]":

@@ -9,7 +9,6 @@ from onepage import verbs
 from onepage.cli import acting, lines, saving
 from onepage.cli.declaring import command
 from onepage.cli.session import Session
-from onepage.formats import game_file
 from onepage.game.game import Game
 from onepage.table import game_list
 from onepage.text import english, names
@@ -68,7 +67,7 @@ def game(session: Session, action: str, words: Sequence[str], output: str | None
         removed = game_list.remove(session.home, word)
         session.reply(lambda: _fields(removed), lambda: [session.style(f"{removed.title} is off the list.")])
         return
-    chosen = game_file.named(session.home, word) if word else session.table().game
+    chosen = session.game(word) if word else session.table().game
     if action == "show":
         _show(session, chosen, output, force)
     elif action == "update":

@@ -7,18 +7,9 @@ import click
 from onepage.cli import lines
 from onepage.cli.declaring import command, words
 from onepage.cli.session import Session
-from onepage.game.game import Game
 from onepage.present import wording
 from onepage.table import GAMES
 from onepage.text import names
-
-
-def _named(session: Session, game: str) -> Game:
-    if game in GAMES:
-        return GAMES[game]
-    from onepage.formats.game_file import named
-
-    return named(session.home, game)
 
 
 @command("rules", "rules", "rules duress", "rules --game abc contests")
@@ -32,7 +23,7 @@ def rules(session: Session, words: Sequence[str], game: str | None) -> None:
     if game is None and words and names.fold(words[0]) in GAMES:
         game, *words = words
     table = None if game else session.maybe_table()
-    games = [_named(session, game)] if game else [table.game] if table else list(GAMES.values())
+    games = [session.game(game)] if game else [table.game] if table else list(GAMES.values())
     found = wording.topics_about(" ".join(words), games)
 
     def drawn() -> Iterator[str]:

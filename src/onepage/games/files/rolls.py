@@ -70,6 +70,8 @@ def read_roll(name: Name, value: Value, words: Words) -> RollRule:
     loser = _offers(given["loser"], words, dice=False)
     offers = [*loser, *(offer for clause in clauses for offer in clause.offers)]
     formulas = [*(when for when, _ in throws), *(clause.when for clause in clauses)]
+    deciding = (*formulas, *(slot for _, dice in throws for slot in dice.slots))
+    decided_by = {name for formula in deciding if formula for name in formula.names}
     formulas += [
         slot
         for notation in (*(dice for _, dice in throws), *(offer.size for offer in offers))
@@ -86,6 +88,7 @@ def read_roll(name: Name, value: Value, words: Words) -> RollRule:
         uses_stat="stat" in reads or any(offer.meter == "stat" for offer in offers),
         uses_traits="traits" in reads,
         uses_modifier="mod" in reads,
+        numbers=tuple(key for key in words.vocabulary.of_sorts("stat", "meter") if key in decided_by),
         steps=_steps(throws),
         ladder_by_dial=False,
     )

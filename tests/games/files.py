@@ -1,0 +1,89 @@
+"""Small game files for the tests, and the slow, obvious way to get their odds."""
+
+from collections import Counter
+from fractions import Fraction
+from itertools import product
+
+from onepage.game.attempts import settle
+from onepage.game.check import Attempt
+from onepage.game.odds import chances
+from onepage.games import load_game
+
+LAMP = '''title = "Lamp"
+pitch = "Roll 2d6 and add a stat."
+rules = """
+# Acting
+Roll **2d6**. On 7 to 9 you do it
+at a cost.
+
+- One thing
+- Another
+"""
+
+[sheets.delver]
+text = ["Calling"]
+stats = ["Nerve", "Quick wits", "Grace"]
+range = [-1, 3]
+budget = 3
+traits = { Knack = 1, Flaw = -1 }
+
+[meters.Harm]
+max = "4 + nerve"
+when_full = "fallen"
+rests = true
+
+[meters.Oil]
+start = 6
+max = 6
+when_empty = "in the dark"
+
+[switches]
+edge = "You have the upper hand."
+
+[dials]
+depth = 0
+
+[rolls.act]
+dice = [
+  { when = "edge", roll = "3d6kh2 + {stat + traits + mod - depth}" },
+  { roll = "2d6 + {stat + traits + mod - depth}" },
+]
+outcomes = [
+  { label = "strong hit", when = "total >= 10", success = true },
+  { label = "weak hit", when = "total >= 7", success = true, offer = "oil -1" },
+  { label = "miss", offer = "harm +1" },
+  { label = "omen", when = "count(1) >= 2", also = true },
+]
+loser = "harm +1"
+
+[rolls.flicker]
+dice = "1d6"
+outcomes = [
+  { label = "steady", when = "total <= oil", success = true },
+  { label = "out" },
+]
+'''
+
+
+def one_roll(dice, *whens, more=""):
+    """A game whose outcomes are `o0`, `o1`... and `rest`."""
+    outcomes = "".join(f'{{ label = "o{n}", when = "{when}", success = true }},' for n, when in enumerate(whens))
+    return f'title = "T"\n[rolls.go]\ndice = "{dice}"\noutcomes = [{outcomes} {{ label = "rest" }}]\n{more}'
+
+
+def check_of(source, *values, **attempt):
+    game = load_game(source)
+    return game, game.check(None, settle(game, None, Attempt(values=values, **attempt)), game.default_options())
+
+
+def odds_of(source, *values, **attempt):
+    game, check = check_of(source, *values, **attempt)
+    found = chances(game, [check])
+    return {row.key: row.chance for row in (*found.rows, *found.also)}
+
+
+def by_rolling_everything(check):
+    """The chance of each total and outcome, from explaining every throw."""
+    throws = list(product(*(range(1, sides + 1) for sides in check.dice)))
+    seen = Counter((result.total, result.outcome.key) for result in map(check.explain, throws))
+    return {pair: Fraction(count, len(throws)) for pair, count in seen.items()}
