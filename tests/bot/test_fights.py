@@ -1,5 +1,6 @@
 """Groups, chosen targets, repeats, and verbs that the bot has never heard of."""
 
+from onepage.game.odds import percent
 from tests.pictures import plain
 
 
@@ -68,3 +69,20 @@ def test_a_verb_that_is_declared_elsewhere_is_a_command_with_secrecy_and_undo(to
     assert gm("toast", "odo to the ghost", secret=True).public == []
     assert ann("toast", "to us", to="bob").public == []
     assert "to us" in bob.dms[0].text
+
+
+def test_a_forecast_is_the_terminals_and_shows_no_hidden_numbers(adventure, cli):
+    gm, ann, head = adventure.gm, adventure.ann, adventure.table().head()
+    words = "gero hunting vs machine bridge"
+    expected = cli(f"forecast {words} --harm 3 --table alien")
+    text = gm("forecast", words, harm="3").whispered.text
+    assert (percent(expected["win"]) in text, percent(expected["out"]["Machine"]) in text) == (True, True)
+    for heard in (ann("forecast", words), gm("forecast", words, show=True)):
+        assert "Machine" not in heard.refusal
+    assert adventure.table().head() == head
+    assert "%" in ann.at(ann.id)("forecast", "13 +4, 10 vs 9, 9, 9", game="abc").whispered.text
+
+
+def test_a_forecast_of_a_crowd_fits(adventure):
+    adventure.gm("create", f"{'G' * 90} might=3", kind="npc", count=30)
+    assert "most at risk" in adventure.ann("forecast", "gero hunting vs ggg might", show=True).shown.text

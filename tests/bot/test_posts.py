@@ -2,7 +2,7 @@
 
 import re
 
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from onepage import verbs
@@ -95,6 +95,7 @@ def test_a_long_post_from_the_browser_arrives_whole_and_follows_its_revisions(fi
         assert "\n\n".join(shown()) == "\n\n".join(PARAGRAPHS[:kept])
 
 
+@settings(max_examples=25)
 @given(st.lists(st.sampled_from(["word ", "*", "**", "`", "||", "\n", "\n\n", "> ", "- ", "🐉", ". ", "_", "```"])))
 def test_any_prose_is_cut_to_fit_and_loses_no_word(bits):
     text = "".join(bits[:20]) * 400

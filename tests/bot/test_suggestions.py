@@ -11,6 +11,7 @@ def test_a_name_is_completed_inside_an_open_quote(adventure):
 def test_a_player_is_offered_only_the_kind_that_they_may_make(adventure):
     assert adventure.ann.suggestions("create", "kind", "") == {"Adventurer": "adventurer"}
     assert adventure.gm.suggestions("create", "kind", "astro") == {"Astroship": "astroship"}
+    assert "Kestrel hyperdrive=" in adventure.gm.suggestions("create", "words", "Kestrel hy", kind="astroship")
 
 
 def test_with_no_table_only_a_games_own_words_are_offered(server):

@@ -15,7 +15,7 @@ from onepage.engine.entries import Ref
 from onepage.engine.views import TableView
 from onepage.game.game import Game
 from onepage.input.words import entry_number
-from onepage.table import find_game
+from onepage.table import game_list
 from onepage.text import clean
 from onepage.text.refusals import Malformed, Unknown
 from onepage.verbs import Verb
@@ -130,7 +130,7 @@ def dice(invocation: Invocation) -> list[int] | None:
 
 
 def game(invocation: Invocation) -> Game:
-    return find_game(invocation.text("game"))
+    return game_list.find(invocation.home, invocation.text("game"))
 
 
 def picture(invocation: Invocation) -> Picture:

@@ -10,6 +10,7 @@ from msgspec import Struct
 from onepage import verbs
 from onepage.bot.commands import arguments, channels, flags, lookups, playing, posting, seating, suggestions
 from onepage.bot.commands.options import (
+    ATTACHMENT,
     CHANNEL,
     IN_DIRECT_MESSAGES,
     IN_SERVERS,
@@ -95,6 +96,17 @@ _OTHERS = {
     "ladder": Command(
         "Give a check's chance at each difficulty", lookups.ladder, (_CHECK, _SHOW, _GAME), needs_table=False
     ),
+    "forecast": Command(
+        "Give the odds of a whole fight, and roll nothing",
+        lookups.forecast,
+        (
+            suggested("Two sides with vs between them, as in: all athletics vs guard might"),
+            option("harm", "What each lost contest costs, if not the usual amount"),
+            _SHOW,
+            _GAME,
+        ),
+        needs_table=False,
+    ),
     "nudge": Command("GM: ping those whom the table waits for", seating.nudge),
     "claim": Command("Take a sheet that nobody plays", playing.claim, (suggested("Which sheet", "who"),)),
     "sheet": Command("Show a sheet", lookups.sheet, (suggested("Whose, if not yours", "who", required=False), _SHOW)),
@@ -124,6 +136,7 @@ _OTHERS = {
         (
             option("name", "The table's name", required=True, max_length=limits.NAME),
             suggested("The game that it plays", "game", required=False),
+            option("file", "A game file, in place of game", ATTACHMENT),
         ),
     ),
     "table link": Command(

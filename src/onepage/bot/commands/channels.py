@@ -20,9 +20,12 @@ _MAY_NOT_POST = (
 
 
 def start(invocation: Invocation) -> Reply:
-    if not invocation.text("game"):
-        raise Malformed("Say which game the table plays.")
-    game = arguments.game(invocation)
+    from onepage.formats.game_file import read_game
+
+    file = invocation.request.files.get("file")
+    if bool(file) == bool(invocation.text("game")):
+        raise Malformed("Say what the table plays: set either game or file.")
+    game = read_game(file.data, file.name) if file else arguments.game(invocation)
     with invocation.writing():
         table = invocation.home.new(invocation.text("name"), game, rename=True)
         return _link(invocation, table, "is ready for")

@@ -10,11 +10,11 @@ from onepage.bot.invocation import Invocation, Reply
 from onepage.bot.messages import calls, odds, results, sheets
 from onepage.bot.messages.markup import FILE, File, Message, clipped, escape, length, paged, pieces
 from onepage.bot.records import CHANNEL
-from onepage.engine.audiences import WATCHER, Seat
+from onepage.engine.audiences import GM, WATCHER, Seat
 from onepage.engine.views import EntryView, TableView
 from onepage.input.words import own_sheet, sheet_named
 from onepage.present import wording
-from onepage.table import GAMES, find_game
+from onepage.table import GAMES, game_list
 from onepage.text import english
 from onepage.text.refusals import Forbidden, PastLimit, Refusal, Unknown
 from onepage.text.searching import holds, search_words
@@ -30,7 +30,7 @@ _HELP = """\
 ### onepage
 **Start** The GM runs `/table start` in a channel, or `/table link` for a table that exists.
 **Join** `/create` makes your sheet, at random if you like. `/claim` takes one that the GM made.
-**Roll** `/check` takes a stat, any traits and a modifier such as -2. `/roll` takes any dice. `/odds` looks first.
+**Roll** `/check` takes a stat, any traits and a modifier such as -2. `/roll` takes any dice. `/odds` and `/forecast` look first.
 **Write** `/post` opens a box for your prose, and rolls `[[2d6]]` or `[[a check]]` in place. `/revise` corrects it.
 **Be asked** The GM's `/ask` pings you with a Roll button, which waits for as long as it takes.
 **Keep track** `/sheet`, `/party`, `/adjust`, `/condition`, `/rest`, `/edit` and `/advance`.
@@ -142,7 +142,7 @@ def _rules_page(invocation: Invocation, page: int, game: str, about: str) -> Mes
     if game == _THIS_TABLES or (here and here.game.key == game):
         games = [invocation.table.game]
     else:
-        games = [find_game(game)] if game else list(GAMES.values())
+        games = [game_list.find(invocation.home, game)] if game else list(GAMES.values())
     if not any(one.topics() for one in games):
         return Message(f"{escape(games[0].title)} has no rules reference. {escape(games[0].pitch)}")
     lines = []
@@ -162,7 +162,20 @@ def chances(invocation: Invocation) -> Reply:
     except Refusal:
         if not _LIKE_DICE.match(invocation.text("words")):
             raise
-    return invocation.lookup(odds.of_dice(invocation.text("words"), invocation.request.person.id))
+    with odds.one_at_a_time(invocation.request.person.id):
+        return invocation.lookup(odds.of_dice(invocation.text("words")))
+
+
+def forecast(invocation: Invocation) -> Reply:
+    from onepage.table import forecasts
+
+    place = playing.unsaved(invocation)
+    seat = GM if place else invocation.view().seat
+    with odds.one_at_a_time(invocation.request.person.id):
+        found = forecasts.forecast(
+            place or invocation.table, invocation.text("words"), harm=invocation.text("harm"), seat=seat
+        )
+    return invocation.lookup(odds.of_forecast(found))
 
 
 def ladder(invocation: Invocation) -> Reply:

@@ -11,7 +11,7 @@ from onepage.bot.invocation import Invocation
 from onepage.bot.messages.markup import CHOICE, clipped, length
 from onepage.engine.views import EntryView, TableView
 from onepage.input.words import as_word, split
-from onepage.table import GAMES, UnsavedTable
+from onepage.table import GAMES, UnsavedTable, game_list
 from onepage.text import names
 from onepage.text.english import quote
 from onepage.text.refusals import Ambiguous
@@ -96,7 +96,7 @@ def _begins(label: str, typing: str) -> bool:
 def _whole(invocation: Invocation, command: str, option: str) -> Iterable[Suggestion]:
     """The choices for an option that takes one thing."""
     if option == "game":
-        return [(game.title, game.key) for game in GAMES.values()]
+        return [(game.title, game.key) for game in game_list.games(invocation.home)]
     if option == "topic":
         games = [_view(invocation).game] if invocation.table_here or invocation.text("game") else GAMES.values()
         return [(topic.title, topic.key) for game in games for topic in game.topics()]

@@ -19,7 +19,7 @@ PAGE = 1800
 
 # What means something anywhere, the colon of an address, and what means something at the start of a line.
 _MARKS = re.compile(r"[\\*_~|`<\[\]]|:(?=//)")
-_BLOCKS = re.compile(r"^([ \t]*(?:\d+(?=\.\s))?)([>#.-])", re.MULTILINE)
+_BLOCKS = re.compile(r"^([ \t]*(?:\d+(?=\.\s)|(?=[>#-])))(.)", re.MULTILINE)
 
 Escape = Callable[[str], str]
 

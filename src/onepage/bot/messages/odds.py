@@ -1,23 +1,28 @@
-"""Odds as bars. A code block keeps their columns straight, and holds only numbers and a game's own words."""
+"""Odds as bars. A code block keeps their columns straight."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from onepage.bot.messages.markup import Escape, Message, clipped, fitted
 from onepage.game.odds import Chances, percent
 from onepage.present import histogram, wording
 from onepage.table.previews import Rung
+from onepage.text import clean
 from onepage.text.refusals import Conflict
+
+if TYPE_CHECKING:
+    from onepage.forecast import Forecast
 
 _BAR = 10
 """Narrow enough for a phone."""
-_ROWS, _LABEL = 20, 28
+_ROWS, _LABEL = 20, 24
 _working: set[int] = set()
 
 
 def _bars(rows: Sequence[tuple[str, Fraction | float, str]]) -> str:
-    rows = [(clipped(label, _LABEL).replace("`", "ˋ"), share, text) for label, share, text in rows]
+    rows = [(clipped(clean.harmless(label), _LABEL).replace("`", "ˋ"), share, text) for label, share, text in rows]
     left = max(len(label) for label, _, _ in rows)
     lines = (f"{label:>{left}} {wording.bar(share, _BAR)} {text}".rstrip() for label, share, text in rows)
     return "```\n" + "\n".join(lines) + "\n```"
@@ -36,9 +41,21 @@ def of_ladder(what: str, rungs: Sequence[Rung]) -> Message:
     return Message(fitted(lambda safe: f"📊 {safe(what)}\n{_bars(rows)}")[0])
 
 
-def of_dice(expression: str, person: int) -> Message:
-    with _alone(person):
-        found = histogram.apart(expression, _ROWS)
+def of_forecast(forecast: "Forecast") -> Message:
+    risks = sorted(forecast.out.items(), key=lambda risk: -risk[1])[:_ROWS]
+    rows = [(name, chance, f"{percent(chance):>6}") for name, chance in forecast.out.items() if (name, chance) in risks]
+    more = f", for the {_ROWS} most at risk" * (len(forecast.out) > _ROWS)
+    bars = f"\nChance of going down{more}:\n{_bars(rows)}" if rows else ""
+
+    def draw(safe: Escape) -> str:
+        sides = f"{safe(forecast.first)} vs {safe(forecast.second)}"
+        return f"📊 {sides}\n**{safe(forecast.text)}**{bars}\n-# {safe(forecast.model)}"
+
+    return Message(fitted(draw)[0])
+
+
+def of_dice(expression: str) -> Message:
+    found = histogram.apart(expression, _ROWS)
     rows = [(each.label, each.height, f"{percent(each.chance):>6} {percent(each.at_least):>8}") for each in found.bins]
     body = _bars([("total", 0, "chance at least"), *rows]) + (found.caveat and f"\n-# {found.caveat}")
 
@@ -49,7 +66,8 @@ def of_dice(expression: str, person: int) -> Message:
 
 
 @contextmanager
-def _alone(person: int) -> Iterator[None]:
+def one_at_a_time(person: int) -> Iterator[None]:
+    """Around slow work, so that one person cannot keep every processor busy."""
     if person in _working:
         raise Conflict("Your last odds are still being worked out. Ask again when they are here.")
     _working.add(person)
