@@ -75,6 +75,9 @@ class Registry:
         token: str | None = self._database.value("SELECT token FROM tokens WHERE tbl = ? AND holder = ?", table, holder)
         return token
 
+    def tokens(self, table: str) -> dict[str, str]:
+        return dict(self._database.rows("SELECT holder, token FROM tokens WHERE tbl = ?", table))
+
     def set_token(self, table: str, holder: str, token: str) -> None:
         self._database.rows("INSERT OR REPLACE INTO tokens VALUES (?, ?, ?)", token, table, holder)
 

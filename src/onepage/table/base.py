@@ -17,7 +17,7 @@ from onepage.store.registry import Registry, TableRow
 from onepage.system import randomness
 from onepage.text.refusals import Conflict, Forbidden, Refusal, StorageError, Unknown
 
-_KEPT_STATES = 200
+_KEPT_STATES = 2_500
 _states: OrderedDict[tuple[object, str], tuple[object, State]] = OrderedDict()
 """The state that was last read of each busy table, so that an entry which changes nothing costs no reading."""
 _states_lock = Lock()

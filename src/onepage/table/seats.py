@@ -49,6 +49,10 @@ class Seats(TableBase):
         with self._database.transaction(write=True):
             self._registry.remove_player(self.id, seat)
 
+    def tokens(self) -> dict[str, str]:
+        """Every token that has been issued, by its holder."""
+        return self._registry.tokens(self.id)
+
     def token(self, holder: str, *, renew: bool = False) -> str:
         """The secret in the link of a seat's id, JOIN or WATCH. Renewing it ends the old one."""
         return issue_token(self._database, self.id, holder, renew)
