@@ -35,7 +35,17 @@ def _printed(visitor: Visitor, form: Form) -> File:
     if not sheets:
         raise Conflict("The party is empty so far. Print a blank sheet instead.")
     name = sheets[0].name if form["who"] else view.name
-    return f"{name}.pdf", paper.sheets(view.game, [each.sheet for each in sheets], _size(form), options=view.options)
+    laid_out, portraits = [each.sheet for each in sheets], paper.portraits(visitor.table, sheets)
+    return f"{name}.pdf", paper.sheets(view.game, laid_out, _size(form), options=view.options, portraits=portraits)
+
+
+def _cards(visitor: Visitor, form: Form) -> File:
+    from onepage.formats import paper
+
+    view, notes = visitor.table.view(visitor.seat), form.on("notes") and visitor.seat.is_gm
+    cards = [card for card in view.cards if form["card"] in ("", card.id)]
+    name = cards[0].title if cards and form["card"] else f"{view.name} {'notes' if notes else 'handouts'}"
+    return f"{name}.pdf", paper.print_cards(visitor.table, cards, _size(form), notes=notes)
 
 
 def _blank(visitor: Visitor, form: Form) -> File:
@@ -88,6 +98,7 @@ DOWNLOADS: dict[str, Callable[[Visitor, Form], File]] = {
     "print": _printed,
     "blank": _blank,
     "screen": _screen,
+    "cards": _cards,
     "sheet": _sheet,
     "story": _story,
     "campaign": _campaign,

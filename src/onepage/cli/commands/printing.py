@@ -23,12 +23,16 @@ from onepage.text.refusals import Conflict, Malformed
     "print all -o party.pdf --paper letter",
     "print --blank --kind astroship",
     "print --screen --game pool",
+    "print --cards the map",
+    "print --cards --notes",
 )
 @words("[WHO|all]", required=False)
 @click.option("-o", "--output", default="", metavar="FILE", help="The PDF to write, or a folder for it.")
 @click.option("--blank", is_flag=True, help="A sheet to fill in by hand.")
 @click.option("--kind", default="", metavar="KIND", help="For --blank: another kind of sheet.")
 @click.option("--screen", is_flag=True, help="One page of odds and rules for the GM.")
+@click.option("--cards", is_flag=True, help="Handouts of every card, or of the one named.")
+@click.option("--notes", is_flag=True, help="For --cards: the GM's copy, with the notes.")
 @click.option("--game", metavar="GAME", help="For --blank and --screen: use no table.")
 @click.option("--paper", "size", default="a4", metavar="SIZE", help="a4, the default, or letter.")
 @click.option("--force", is_flag=True, help="Replace the file if it is there.")
@@ -39,22 +43,31 @@ def print_(
     blank: bool,
     kind: str,
     screen: bool,
+    cards: bool,
+    notes: bool,
     game: str | None,
     size: str,
     force: bool,
 ) -> None:
-    """Make a PDF of a sheet, the party, a blank or the GM screen."""
+    """Make a PDF of a sheet, the party, a blank, the GM screen or cards."""
     from onepage.formats import paper
 
-    if bool(words) + blank + screen != 1:
-        raise Malformed("Say one thing to print: a name, all, --blank or --screen.")
+    if (bool(words) or cards) + blank + screen != 1:
+        raise Malformed("Say one thing to print: a name, all, --blank, --screen or --cards.")
+    if notes and not cards:
+        raise Malformed("--notes goes with --cards.")
     if kind and not blank:
         raise Malformed("--kind goes with --blank.")
     if output == "-" or not (is_folder(output) or Path(output).suffix.lower() in ("", ".pdf")):
         raise Malformed("print writes a PDF, so name a file that ends in .pdf, not {name}.", name=english.quote(output))
-    view = _view(session, game, needs_sheets=bool(words))
+    view = _view(session, game, needs_sheets=bool(words) or cards)
     if screen:
         what, data = f"{view.game.title} GM screen", paper.screen(view.game, view.options, size)
+    elif cards:
+        titles = [(card.title, card) for card in view.cards]
+        named = [names.find(" ".join(words), titles, "card")] if words else []
+        what = named[0].title if named else f"The {'notes' if notes else 'handouts'} of {view.name}"
+        data = paper.print_cards(session.table(), named or view.cards, size, notes=notes)
     elif blank:
         chosen = view.game.kind(kind)
         what = f"Blank {view.game.title} {chosen.label}"
@@ -64,7 +77,8 @@ def print_(
         party = names.fold(who) == ALL
         sheets = paper.party(view) if party else [sheet_named(who, view)]
         what = f"The party of {view.name}" if party else sheets[0].name
-        data = paper.sheets(view.game, [each.sheet for each in sheets], size, options=view.options)
+        portraits = paper.portraits(session.table(), sheets)
+        data = paper.sheets(view.game, [each.sheet for each in sheets], size, options=view.options, portraits=portraits)
     path = destination(output, file_name(what, ".pdf"))
     if not path.suffix and not os.path.exists(path):  # noqa: PTH110 - never raises
         path = path.with_suffix(".pdf")

@@ -5,18 +5,27 @@ from collections.abc import Sequence
 from onepage.engine.views import SheetView, TableView
 from onepage.formats.paper import odds, pages
 from onepage.formats.paper.brief import brief
+from onepage.formats.paper.cards import print_cards
 from onepage.formats.paper.typesetting import PAPERS, Pdf, paper_size, typeset
 from onepage.game.character import Options
 from onepage.game.game import Game
 from onepage.game.kind import Kind
 from onepage.game.sheet import Sheet
+from onepage.table import Table
 from onepage.text import limits
 from onepage.text.refusals import Conflict, PastLimit
 
-__all__ = ["PAPERS", "Pdf", "blank", "party", "screen", "sheets"]
+__all__ = ["PAPERS", "Pdf", "blank", "party", "portraits", "print_cards", "screen", "sheets"]
 
 
-def sheets(game: Game, sheets: Sequence[Sheet], paper: str = "a4", *, options: Options | None = None) -> Pdf:
+def sheets(
+    game: Game,
+    sheets: Sequence[Sheet],
+    paper: str = "a4",
+    *,
+    options: Options | None = None,
+    portraits: Sequence[bytes | None] = (),
+) -> Pdf:
     """A page for each, or more where the text runs on. Any of `options` that is not the default is printed too."""
     if not sheets:
         raise Conflict("There is nobody to print yet. Make a sheet, or print a blank one.")
@@ -27,7 +36,9 @@ def sheets(game: Game, sheets: Sequence[Sheet], paper: str = "a4", *, options: O
         )
         raise PastLimit(most, sheets=limits.PRINTED_SHEETS, text=limits.PRINTED_TEXT)
     title = sheets[0].name if len(sheets) == 1 else f"{game.title} sheets"
-    return _typeset("sheet", game, title, paper, pages=[pages.filled(game, each, options or {}) for each in sheets])
+    pictures = {f"portrait-{index}": body for index, body in enumerate(portraits) if body}
+    filled = [pages.filled(game, sheet, options or {}) for sheet in sheets]
+    return _typeset("sheet", game, title, paper, pictures, pages=filled, portraits=list(pictures))
 
 
 def _texts(sheet: Sheet) -> list[str]:
@@ -47,9 +58,15 @@ def screen(game: Game, options: Options, paper: str = "a4") -> Pdf:
     return _typeset("screen", game, title, paper, bands=odds.bands(game, options), rules=brief(game, None, options))
 
 
-def _typeset(template: str, game: Game, title: str, paper: str, **content: object) -> Pdf:
+def _typeset(
+    template: str, game: Game, title: str, paper: str, pictures: dict[str, bytes] | None = None, **content: object
+) -> Pdf:
     data = {"title": title, "game": game.title, "pitch": game.pitch, "paper": paper_size(paper)}
-    return typeset(template, data | content)
+    return typeset(template, data | content, pictures)
+
+
+def portraits(table: Table, sheets: Sequence[SheetView]) -> list[bytes | None]:
+    return [table.pictures.get(sheet.picture.id, small=True) if sheet.picture else None for sheet in sheets]
 
 
 def party(view: TableView) -> list[SheetView]:

@@ -23,7 +23,7 @@
 
 #let spans(parts, mark: index => none) = for span in parts {
   let body = if span.roll == none { breakable(span.text) } else { mark(span.roll) }
-  if body == none { body = "[[" + span.text + "]]" }
+  if body == none { body = strong(span.text) }
   for style in span.styles { body = looks.at(style, default: it => it)(body) }
   if span.link == "" { body } else { link(span.link, underline(stroke: faint, offset: 0.15em, body)) }
 }

@@ -74,7 +74,7 @@
     columns: (auto, 1fr, auto),
     column-gutter: 4mm,
     align: horizon,
-    d20(17mm),
+    if sheet.portrait == none { d20(17mm) } else { portrait(sheet.portrait, 23mm, radius: 2mm) },
     {
       caption(data.game + " · " + sheet.kind)
       h(3mm)
@@ -163,6 +163,7 @@
   let briefs = data.pages.map(sheet => sheet.rules).dedup()
   let settings = briefs.map(rules => (8.4pt, 7.7pt, 7pt).map(size => measured(small-print(rules, size, width))))
   for (index, sheet) in data.pages.enumerate() {
+    sheet.portrait = data.at("portraits", default: ()).find(name => name == "portrait-" + str(index))
     let start = label("sheet-" + str(index))
     let running-head = context if query(start).any(it => here().page() > it.location().page()) {
       aside(written(sheet.name + ", continued"))

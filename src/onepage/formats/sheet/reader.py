@@ -6,23 +6,36 @@ from msgspec.structs import replace
 
 from onepage.engine.state import GM, Seat
 from onepage.formats.reading import at, check_format, check_size, check_type, is_campaign, unknown_key
-from onepage.formats.sheet.settings import Setting, read_settings, settings_of
-from onepage.formats.sheet.writer import CONDITIONS, DETAILS, OVER_BUDGET, STATS, TRAITS
+from onepage.formats.sheet.settings import (
+    BOXES,
+    CONDITIONS,
+    DEPTHS,
+    DETAILS,
+    HEADER,
+    OVER_BUDGET,
+    STATS,
+    TRAITS,
+    VERSION,
+    Setting,
+    read_settings,
+    settings_of,
+)
+from onepage.formats.sheet.writer import version_of
 from onepage.game.attempts import new_word
 from onepage.game.character import Options
 from onepage.game.game import Game
-from onepage.game.kind import Box, Kind, Slot
+from onepage.game.kind import NOTES, Box, Kind, Slot
 from onepage.game.values import CURRENT, POINTS, REMOVE, excess, fill, keys, overspent, sheet_name
+from onepage.input.pairs import GM_NOTES
 from onepage.system import randomness
 from onepage.table import GAMES, Done, Table
 from onepage.text import clean, english, limits, names
-from onepage.text.refusals import AgainstRules, Conflict, Malformed
+from onepage.text.refusals import AgainstRules, Conflict, Malformed, Refusal
 from onepage.verbs import Create, SetCondition
 
-_HEADER = ("format", "game", "kind")
 _WANTED = "A sheet is a .toml file, as Export gives."
-_DEPTHS = {STATS: 2, CURRENT: 2, TRAITS: 3, CONDITIONS: 3}
 _EXAMPLES = {
+    BOXES: "boxes.NAME = 3",
     STATS: "stats.NAME = 3",
     CURRENT: "current.STAT = 3",
     TRAITS: "traits.STAT.NAME = 3",
@@ -47,7 +60,7 @@ def import_sheet(
     """Add the file's sheet to the table, under `name` if that is given. It never replaces a sheet.
 
     The GM may bring in a sheet that is over its budget if the file says by how much, or with `force`. A player is held
-    to the rules of `create`.
+    to the rules of `create`. Of a sheet from another version of the game, what has no place now is kept in its notes.
     """
     check_size(len(data), filename)
     check_type(data, filename, _WANTED)
@@ -56,39 +69,79 @@ def import_sheet(
             raise Malformed("This is a whole table, which the host imports on the start page. {wanted}", wanted=_WANTED)
     settings, view = read_settings(data, filename), table.view(seat)
     _check_game(table.game, settings, filename)
-    action = _action(table.game, view.options, settings, filename, name, lenient=force or not seat.is_gm)
+    action, unplaced = _action(table.game, view.options, settings, filename, name, lenient=force or not seat.is_gm)
     with at(filename):
         if taken := names.same(action.name, [(sheet.name, sheet.name) for sheet in view.sheets]):
             problem = "{table} already has a sheet called {name}. Import this one under another name."
             raise NameTaken(problem, table=table.name, name=taken[0])
-        return table.do(replace(action, hidden=hidden, force=seat.is_gm), seat)
+        done = table.do(replace(action, hidden=hidden, force=seat.is_gm), seat)
+    warning = f"This version of {table.game.title} has no place for {english.listed(unplaced, 'and')}: see the notes."
+    return replace(done, warnings=(*done.warnings, warning)) if unplaced else done
 
 
 def sheet_action(game: Game, options: Options, values: dict[str, Any], filename: str) -> Create:
     """What the GM would do to make the sheet that has these keys of a sheet file. It needs no format or game."""
-    return _action(game, options, settings_of(values, filename, {}), filename, "", lenient=False)
+    return _action(game, options, settings_of(values, filename, {}), filename, "", lenient=False)[0]
 
 
-def _action(game: Game, options: Options, settings: list[Setting], filename: str, name: str, lenient: bool) -> Create:
-    given = _header(settings).get("kind")
-    with at(filename, given.place if given else ""):
-        draft = _Draft(game, game.kind(given.text().strip() if given else ""), options)
-    for setting in sorted(settings, key=draft.turn):
+def _action(
+    game: Game, options: Options, settings: list[Setting], filename: str, name: str, lenient: bool
+) -> tuple[Create, list[str]]:
+    """Also returns the settings of another version of the game that this one has no place for."""
+    header, unplaced = _header(settings), []
+    with at(filename):
+        version = header.get(names.fold(VERSION))
+        other_version = version is not None and version.text().strip() != version_of(game)
+    with at(filename, header["kind"].place if "kind" in header else ""):
+        kind = header["kind"].text().strip() if "kind" in header else ""
+        draft = _Draft(game, _kind(game, kind, other_version), options)
+    for setting in sorted((_renamed(game, draft.kind, setting) for setting in settings), key=draft.turn):
         with at(filename, setting.place):
-            draft.take(setting)
+            try:
+                draft.take(setting)
+            except Refusal:
+                if not other_version:
+                    raise
+                if given := ", ".join(setting.texts()) if setting.value != {} else "":
+                    unplaced.append(f"{' '.join(setting.path[setting.head in DEPTHS :])} = {given}")
     with at(filename):
         if not (name := name.strip() or draft.character.name):
             raise Malformed('The sheet has no name. Add a line such as name = "Ada".')
         character = replace(draft.character, name=sheet_name(name))
-        if not lenient and (problem := overspent(game, character, draft.over_budget)):
+        if not (lenient or other_version) and (problem := overspent(game, character, draft.over_budget)):
             advice = "{problem} Lower a stat, or add the line {key} = {excess}."
             raise AgainstRules(advice, problem=problem, key=OVER_BUDGET, excess=excess(game, character))
-    values = tuple(pair for pair in draft.values if pair[0] != "name")
-    return Create(character.name, values, draft.kind.key, force=True, conditions=character.conditions)
+    values = [pair for pair in draft.values if pair[0] != "name"]
+    if unplaced:
+        notes = (character.text.get(NOTES.key, ""), "From another version of the game:", *unplaced)
+        values = [*(pair for pair in values if pair[0] != NOTES.key), (NOTES.key, "\n".join(notes))]
+    action = Create(
+        character.name, tuple(values), draft.kind.key, force=True, conditions=character.conditions, exact=True
+    )
+    return action, [text.partition(" = ")[0] for text in unplaced]
+
+
+def _kind(game: Game, typed: str, other_version: bool) -> Kind:
+    try:
+        return game.kind(game.own(typed))
+    except Refusal:
+        if other_version:
+            return game.kinds[0]
+        raise
+
+
+def _renamed(game: Game, kind: Kind, setting: Setting) -> Setting:
+    """A setting from before the house rules, under the name that they give."""
+    path, place = list(setting.path), int(setting.head in DEPTHS)
+    if place < len(path) and setting.head not in (*HEADER, CONDITIONS):
+        key = path[place].strip().lower()
+        if key in game.renamed and all(box.key != key for box in kind.boxes):
+            path[place] = game.own(key)
+    return replace(setting, path=tuple(path))
 
 
 def _header(settings: list[Setting]) -> dict[str, Setting]:
-    return {setting.head: setting for setting in settings if setting.head in _HEADER and len(setting.path) == 1}
+    return {setting.head: setting for setting in settings if setting.head in HEADER and len(setting.path) == 1}
 
 
 def _check_game(game: Game, settings: list[Setting], filename: str) -> None:
@@ -106,12 +159,13 @@ def _check_game(game: Game, settings: list[Setting], filename: str) -> None:
             if misspelt and len(misspelt[0].path) == 1:
                 raise unknown_key(misspelt[0].path[0], ["game"])
             raise Malformed(
-                'The line game = "{key}" is missing, or is under a [heading]. Is the file cut off?', key=game.key
+                'The line game = "{key}" is missing, or is under a [heading]. Is the file cut off?',
+                key=game.based_on or game.key,
             )
     with at(filename, given.place):
-        found = names.exact(given.text(), [(name, each) for each in GAMES.values() for name in (each.key, each.title)])
-        if not found or found[0].key != game.key:
-            other = found[0].title if found else f"a game called {english.quote(given.text())}"
+        if not names.exact(given.text(), [(name, game) for name in (game.key, game.title, game.based_on) if name]):
+            found = names.exact(given.text(), [(key, known.title) for key, known in GAMES.items()])
+            other = found[0] if found else f"a game called {english.quote(given.text())}"
             raise Conflict("This sheet is for {other}, and this table plays {game}.", other=other, game=game.title)
 
 
@@ -134,40 +188,44 @@ class _Draft:
 
         The name comes last, because values for a sheet that has one are read as an edit.
         """
-        if setting.head in _DEPTHS:
+        if setting.head in DEPTHS and setting.head != BOXES:
             return 2 if setting.head == STATS else 3
-        targets = names.exact(setting.path[0], self._keys)
+        targets = names.exact(setting.path[-1], self._keys)
         if any(isinstance(target, Box) and target.type == "name" for target in targets):
             return 4
         return 0 if REMOVE in targets else 3 if POINTS in targets else 1
 
     def take(self, setting: Setting) -> None:
         head, path = setting.head, setting.path
-        if head in _HEADER:
+        if head in HEADER:
             self._once(("file", head), setting.text())
         elif head == names.fold(OVER_BUDGET):
             self.over_budget = clean.number(setting.text(), OVER_BUDGET, high=limits.AMOUNT)
-        elif head not in _DEPTHS:
+        elif head == names.fold(GM_NOTES.key):
+            self.values.append((GM_NOTES.key, setting.text()))
+        elif head not in DEPTHS or (head == BOXES and setting.is_a_box):
             self._plain(setting)
         elif len(path) == 1 and not setting.value:
             return
         elif head == CONDITIONS and (len(path) == 3 or (len(path) == 2 and setting.value == {})):
             self._condition(setting)
-        elif len(path) != _DEPTHS[head]:
+        elif len(path) != DEPTHS[head]:
             if setting.value != {}:
                 raise Malformed("Write this as {example}.", example=_EXAMPLES[head])
         elif head == STATS:
-            self._add_stat(self._stat(path[1]), setting.text())
+            self._set(self._stat(path[1]), setting.text())
         elif head == CURRENT:
             self._set(f"{CURRENT}.{self._meter(path[1])}", setting.text())
         else:
             self._set(f"{self._slot(path[1])}.{path[2]}", setting.text())
 
     def _plain(self, setting: Setting) -> None:
-        key = setting.path[0]
+        key = setting.path[setting.head == BOXES]
         if not (found := names.exact(key, self._keys)):
             new = f"A new stat is written as {STATS}.NAME = 3." if self.kind.open else ""
-            raise unknown_key(key, [*(target.key for _, target in self._keys), *_HEADER, *_DEPTHS, OVER_BUDGET], new)
+            raise unknown_key(
+                key, [*(target.key for _, target in self._keys), *HEADER, *DEPTHS, OVER_BUDGET, GM_NOTES.key], new
+            )
         if isinstance(found[0], Slot) or found[0] == REMOVE:
             for text in setting.texts():
                 self._write(found[0].key, text)
@@ -181,16 +239,9 @@ class _Draft:
         missing = [box.key for box in boxes if box in self.kind.boxes and (box.key,) not in self._given]
         if not self.kind.open or names.nearest(word, missing, cutoff=0.8) or self._shortens(word):
             raise unknown_key(word, (box.key for box in boxes))
-        if "." in word or names.exact(word, [(name, name) for name, key in self._keys if not _is_stat(key)]):
+        if names.exact(word, [(name, name) for name, key in self._keys if not _is_stat(key)]):
             raise Malformed("{name} cannot be the name of a stat.", name=english.quote(word))
-        return word
-
-    def _add_stat(self, key: str, text: str) -> None:
-        # On the sheet by its full name first, or it could be read as short for a stat that was added before it.
-        if key not in self.character.stats:
-            key = new_word(self.game, self.character, key, "a stat").lower()
-            self.character = self.character.with_stat(key, 0)
-        self._set(key, text)
+        return new_word(self.game, self.character, word, "a stat")
 
     def _shortens(self, word: str) -> bool:
         own = [box for box in self.kind.boxes if box.key in self.character.stats]
@@ -219,7 +270,7 @@ class _Draft:
         self.character = replace(action, exact=True).applied_to(self.game, self.character)[0]
 
     def _set(self, key: str, text: str) -> None:
-        self._once((key if key in self.character.stats else names.fold(key),), text)
+        self._once((self.game.stat_key(key),), text)
         self._write(key, text)
 
     def _once(self, key: tuple[str, ...], text: str) -> None:
@@ -229,8 +280,8 @@ class _Draft:
             )
 
     def _write(self, key: str, text: str) -> None:
+        self.character = fill(self.game, self.character, ((key, text),), randomness.SYSTEM, force=True, exact=True)
         self.values.append((key, text))
-        self.character = fill(self.game, self.character, ((key, text),), randomness.SYSTEM, force=True)
 
 
 def _is_stat(target: Box | Slot) -> bool:

@@ -5,10 +5,16 @@ from typing import Any
 from msgspec import Struct
 
 from onepage.formats.reading import MEGABYTE, as_utf8, at, refusal_at
+from onepage.game.values import CURRENT
 from onepage.text import english, limits, names, toml
 from onepage.text.refusals import Malformed, PastLimit
 
-_DEEPEST = 3
+STATS, TRAITS, CONDITIONS, BOXES = "stats", "traits", "conditions", "boxes"
+OVER_BUDGET, VERSION = "over_budget", "game_version"
+HEADER = ("format", "game", "kind", names.fold(VERSION))
+DEPTHS = {STATS: 2, CURRENT: 2, TRAITS: 3, CONDITIONS: 3, BOXES: 2}
+"""How many keys deep each table's values lie. BOXES is for a box whose name means something else in the file."""
+DETAILS = ("kind", "severity", "ticks")
 
 
 class Setting(Struct, frozen=True):
@@ -26,14 +32,18 @@ class Setting(Struct, frozen=True):
         key = english.quote(".".join(self.path))
         return f"line {self.line}, at {key}" if self.line else f"at {key}"
 
+    @property
+    def is_a_box(self) -> bool:
+        return len(self.path) == 1 + (self.head == BOXES)
+
     def text(self) -> str:
         """The value as it would be typed after `=` in a command."""
-        if len(self.path) > 1 and self.head not in ("stats", "current", "traits", "conditions"):
+        if len(self.path) > 1 and self.head not in DEPTHS:
             raise _one_value(self.path[0])
         return _typed(self.value)
 
     def texts(self) -> list[str]:
-        return list(map(_typed, self.value)) if isinstance(self.value, list) and not self.path[1:] else [self.text()]
+        return list(map(_typed, self.value)) if isinstance(self.value, list) and self.is_a_box else [self.text()]
 
 
 def _one_value(key: str) -> Malformed:
@@ -64,7 +74,7 @@ def read_settings(data: bytes, filename: str) -> list[Setting]:
 
 
 def settings_of(values: dict[str, Any], filename: str, lines: dict[toml.Path, int]) -> list[Setting]:
-    found = list(toml.flattened(values, _DEEPEST)) if values else []
+    found = list(toml.flattened(values, max(DEPTHS.values()))) if values else []
     with at(filename):
         if sum(len(value) if isinstance(value, list) else 1 for _, value in found) > 2 * limits.VALUES:
             raise PastLimit("A sheet takes at most {most:,} values at once.", most=limits.VALUES)
