@@ -154,7 +154,7 @@ def test_the_screen_is_one_page_with_every_chart_and_rule(game, size):
     pdf = paper.screen(game, HOUSE_RULES[game.key], size)
     assert len(pages(pdf)) == 1
     assert_says(pdf, *(rule.text for topic in game.topics() if topic.key != "options" for rule in topic.rules))
-    rows = [row for band in odds.bands(game, HOUSE_RULES[game.key]) for chart in band for row in chart.rows]
+    rows = [row for chart in odds.charts(game, HOUSE_RULES[game.key]) for row in chart.rows]
     assert_says(pdf, "At this table", *(value + "".join(figure.text for figure in figures) for value, figures in rows))
 
 
@@ -163,16 +163,16 @@ def figures(chart, value):
 
 
 def test_abcs_charts_agree_with_the_rules_and_follow_the_tables_options():
-    [[outcomes, difficulty, contests]] = odds.bands(ABC, {})
+    outcomes, difficulty, contests = odds.charts(ABC, {})
     assert figures(outcomes, "20") == {"special success": "0", "success": "95", "failure": "5"}
     assert (figures(difficulty, "10")["−5"], figures(difficulty, "10")["+2"]) == ("25", "60")
     # Of 400 throws at 10 against 10, 100 are two failures and 10 are ties, and each side wins half of the rest.
     assert dict(contests.rows)["10"][contests.heads.index("vs 10")].share == 145 / 400
-    assert figures(odds.bands(ABC, {"natural20": "fails"})[0][0], "26")["failure"] == "5"
+    assert figures(odds.charts(ABC, {"natural20": "fails"})[0], "26")["failure"] == "5"
 
 
 def test_pools_charts_agree_with_the_rules_with_and_without_duress():
-    (_, plain, _), (_, duress, _) = odds.bands(POOL, {})
+    _, plain, _, _, duress, _ = odds.charts(POOL, {})
     assert (figures(plain, "2")["DC 10"], figures(duress, "2")["DC 10"]) == ("87.5", "50")
     assert (figures(plain, "0")["Proficiency"], figures(plain, "0")["Disadvantage"]) == ("75", "25")
 

@@ -12,7 +12,7 @@ from onepage.cli.session import Session
 from onepage.engine.naming import ALL
 from onepage.engine.views import TableView
 from onepage.input.words import sheet_named
-from onepage.table import GAMES, UnsavedTable, find_game
+from onepage.table import GAMES, UnsavedTable
 from onepage.text import english, names
 from onepage.text.refusals import Conflict, Malformed
 
@@ -33,7 +33,7 @@ from onepage.text.refusals import Conflict, Malformed
 @click.option("--screen", is_flag=True, help="One page of odds and rules for the GM.")
 @click.option("--cards", is_flag=True, help="Handouts of every card, or of the one named.")
 @click.option("--notes", is_flag=True, help="For --cards: the GM's copy, with the notes.")
-@click.option("--game", metavar="GAME", help="For --blank and --screen: use no table.")
+@click.option("--game", metavar="FILE|KEY", help="For --blank and --screen: use no table.")
 @click.option("--paper", "size", default="a4", metavar="SIZE", help="a4, the default, or letter.")
 @click.option("--force", is_flag=True, help="Replace the file if it is there.")
 def print_(
@@ -87,10 +87,12 @@ def print_(
 
 
 def _view(session: Session, game: str | None, *, needs_sheets: bool) -> TableView:
+    from onepage.formats import game_file
+
     if game is not None and needs_sheets:
         raise Malformed("--game uses no table, and so no sheets. It goes with --blank or --screen.")
     if game is not None:
-        return UnsavedTable(find_game(game)).view()
+        return UnsavedTable(game_file.named(session.home, game)).view()
     if not needs_sheets and session.maybe_table() is None:
         raise Conflict("There is no table to take the game from. Add --game {games}.", games="|".join(GAMES))
     return session.table().view()

@@ -53,9 +53,9 @@ def blank(game: Game, kind: Kind | str = "", paper: str = "a4", *, options: Opti
 
 
 def screen(game: Game, options: Options, paper: str = "a4") -> Pdf:
-    """One page for the GM: the odds under those table options, and all the rules."""
+    """For the GM, on one page if they fit: the odds under those table options, and all the rules."""
     title = f"{game.title} GM screen"
-    return _typeset("screen", game, title, paper, bands=odds.bands(game, options), rules=brief(game, None, options))
+    return _typeset("screen", game, title, paper, charts=odds.charts(game, options), rules=brief(game, None, options))
 
 
 def _typeset(

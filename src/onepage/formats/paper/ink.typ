@@ -62,21 +62,22 @@
 }
 #let ruled() = block(width: 100%, height: 1fr, layout(room => lines(room.height)))
 
-// Columns of about equal height, broken between rules and never just after a title.
-// It measures, so it needs a context.
+#let rule-blocks(rules, size) = for passage in rules.passages {
+  for (index, (rule, mark)) in passage.rules.enumerate() {
+    let body = {
+      set text(size)
+      set par(leading: 0.4em)
+      if index == 0 { block(sticky: true, inset: (top: 0.2em, bottom: 0.55em), caption(passage.title, size: 1.15em)) }
+      rule + text(fill: red, mark)
+    }
+    (block(width: 100%, inset: (bottom: 0.75 * size), body),)
+  }
+} + ()
+
+// Columns of about equal height, broken between rules and never just after a title. It measures, so it needs a context.
 #let rules-in(count, rules, size, width) = {
   let gutter = 5mm
-  let parts = ()
-  for passage in rules.passages {
-    for (index, (rule, mark)) in passage.rules.enumerate() {
-      parts.push(block(width: 100%, inset: (bottom: 0.75 * size), {
-        set text(size)
-        set par(leading: 0.4em)
-        if index == 0 { block(inset: (top: 0.2em, bottom: 0.55em), caption(passage.title, size: 1.15em)) }
-        rule + text(fill: red, mark)
-      }))
-    }
-  }
+  let parts = rule-blocks(rules, size)
   let width = (width - gutter * (count - 1)) / count
   let heights = parts.map(part => measure(part, width: width).height)
   let share = heights.sum(default: 0pt) / count

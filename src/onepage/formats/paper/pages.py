@@ -1,17 +1,19 @@
 """What goes on a printed sheet, as the data that sheet.typ draws."""
 
+from contextlib import suppress
+
 from msgspec import Struct
 
 from onepage.formats.paper.brief import Brief, brief
+from onepage.formats.paper.odds import signed
 from onepage.game.character import Options
 from onepage.game.check import Attempt
 from onepage.game.game import Game
 from onepage.game.kind import NOTES, Kind
 from onepage.game.meter import Meter
-from onepage.game.odds import percent
+from onepage.game.odds import chances, percent
 from onepage.game.sheet import Cell, Listed, Sheet, lay_out
-from onepage.table import UnsavedTable
-from onepage.verbs import Check
+from onepage.text.refusals import Refusal
 
 _LONGEST_TRACK = 30
 _BLANK_TRACK = 20
@@ -69,25 +71,31 @@ def empty(game: Game, kind: Kind, options: Options) -> Page:
 
 
 def _page(game: Game, sheet: Sheet, options: Options, blank: bool) -> Page:
-    engine = UnsavedTable(game, options=options)
-    columns = [[_panel(engine, sheet, cell, blank) for cell in column.cells] for column in sheet.grid]
-    if not sheet.kind.grid:
+    columns = [[_panel(game, options, sheet, cell, blank) for cell in column.cells] for column in sheet.grid]
+    if not sheet.kind.grid and sheet.kind.open:
         columns += [[] for _ in range(_BLANK_GRID - len(columns))]
-    depth = max(_BLANK_GRID if blank and not sheet.kind.grid else 1, *map(len, columns))
+    depth = max([_BLANK_GRID if blank and not sheet.kind.grid else 1, *map(len, columns)]) if columns else 0
     spare = _spare(game, sheet.kind) if sheet.kind.open else None
     titles = [column.title for column in sheet.grid]
     return Page(
         sheet.name,
         sheet.kind.label,
-        [_budget(sheet.kind)] if blank else list(sheet.flags),
+        _making(sheet.kind) if blank else list(sheet.flags),
         str(sheet.points) if sheet.points and not blank else "",
         titles if any(titles) else [],
         [[column[row] if row < len(column) else spare for column in columns] for row in range(depth)],
-        [_track(meter, blank) for meter in sheet.loose_meters],
+        [_track(meter, blank and not _fixed(game, sheet, meter)) for meter in sheet.loose_meters],
         _listings(sheet),
         next((cell.text for cell in sheet.extras if cell.box == NOTES), ""),
         brief(game, sheet.kind, options),
     )
+
+
+def _fixed(game: Game, sheet: Sheet, meter: Meter) -> bool:
+    """Whether the meter is the same on every new sheet, whatever its stats, so that a blank can show it."""
+    new = game.blank(sheet.kind, game.default_options())
+    raised = (game.restate(new, new.with_stat(key, value + 10)) for key, value in new.stats.items())
+    return meter.max is not None and all(meter in game.meters(character) for character in raised)
 
 
 def _spare(game: Game, kind: Kind) -> Panel:
@@ -96,33 +104,44 @@ def _spare(game: Game, kind: Kind) -> Panel:
     return Panel(track=next((_track(meter, True) for meter in game.meters(trial) if meter.key == "spare"), None))
 
 
-def _budget(kind: Kind) -> str:
+def _making(kind: Kind) -> list[str]:
+    """How to fill in the stats of a blank sheet."""
+    budget = [] if kind.budget is None else [f"share {kind.budget} points"]
     if isinstance(kind.budget, str):
-        return f"share as many points as your {next(box.label for box in kind.boxes if box.key == kind.budget)}"
-    return "any numbers, with no budget" if kind.budget is None else f"share {kind.budget} points"
+        budget = [f"share as many points as your {next(box.label for box in kind.boxes if box.key == kind.budget)}"]
+    rolled = [f"roll {kind.rolled} for each stat"] if kind.rolled else []
+    bounds = ["each from {} to {}".format(*map(signed, kind.bounds))] if kind.bounds else []
+    return [*budget, *rolled, *bounds] or ["any numbers, with no budget"]
 
 
-def _panel(engine: UnsavedTable, sheet: Sheet, cell: Cell, blank: bool) -> Panel:
+def _panel(game: Game, options: Options, sheet: Sheet, cell: Cell, blank: bool) -> Panel:
     box = cell.box
     if cell.value is None:
         return Panel(box.label, box.hint if blank else "", False, "" if blank else cell.text)
     # Paper outlasts a wound, so the stat is printed whole and the track shows what has been lost.
-    whole = cell.value if cell.meter is None or cell.meter.max is None else cell.meter.max
+    whole = cell.value if cell.meter is None or not cell.meter.max else cell.meter.max
     return Panel(
         box.label,
         box.hint,
-        text="" if blank else str(whole),
-        roll="" if blank else _roll(engine, whole),
+        text="" if blank else signed(whole),
+        roll="" if blank else _roll(game, options, whole),
         track=_track(cell.meter, blank) if cell.meter else None,
         slot=next((slot.label for slot in sheet.kind.slots if slot.key == box.key), ""),
         traits=[_trait(trait) for trait in cell.traits],
     )
 
 
-def _roll(engine: UnsavedTable, value: int) -> str:
-    attempt = Attempt(values=(value,))
-    needs = engine.game.check(None, attempt, engine.view().options).needs
-    return f"{needs} · {percent(engine.preview(Check(attempt)).success)}"
+def _roll(game: Game, options: Options, value: int) -> str:
+    """What a plain check of that value needs, and its chance. Nothing where they depend on more than the stat."""
+    roll = next((roll for roll in game.rolls or (game.roll(),) if roll.uses_stat), None)
+    if roll is None or roll.numbers:
+        return ""
+    needs = ""
+    with suppress(Refusal):
+        check = game.check(None, Attempt(values=(value,), roll=roll.key), {**game.default_options(), **options})
+        needs = signed(check.needs)
+        return f"{needs} · {percent(chances(game, [check]).success)}"
+    return needs
 
 
 def _track(meter: Meter, blank: bool) -> Track:
@@ -133,7 +152,7 @@ def _track(meter: Meter, blank: bool) -> Track:
 
 
 def _trait(trait: Listed) -> tuple[str, str]:
-    return trait.name, f"{trait.bonus:+}".replace("-", "−") if trait.bonus else ""
+    return trait.name, signed(f"{trait.bonus:+}") if trait.bonus else ""
 
 
 def _listings(sheet: Sheet) -> list[Listing]:

@@ -135,7 +135,7 @@
 #let particulars(sheet) = {
   masthead(sheet)
   v(4mm)
-  the-grid(sheet)
+  if sheet.rows != () { the-grid(sheet) }
   if sheet.rows.flatten().any(panel => panel != none and panel.track != none) {
     block(inset: (top: 1.6mm), aside[As points are lost, cross off boxes from the highest number down.])
   }
