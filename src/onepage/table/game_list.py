@@ -22,12 +22,12 @@ def _shelf(home: Home) -> KeyValueStore[str]:
     return home.key_values("games", str)
 
 
-def _sources(home: Home) -> dict[str, str]:
-    return dict(_shelf(home).items()) if home.path.exists() else {}
+def _sources(home: Home | None) -> dict[str, str]:
+    return dict(_shelf(home).items()) if home and home.path.exists() else {}
 
 
-def games(home: Home) -> list[Game]:
-    """ABC and Pool first. A file that was added takes the place of a bundled game with its title."""
+def games(home: Home | None) -> list[Game]:
+    """ABC and Pool first. A file in the home's list takes the place of a bundled game with its title."""
     found = GAMES | {key: bundled_game(key) for key in BUNDLED}
     for key, source in _sources(home).items():
         with suppress(Refusal):  # A later version added it. `find` says so.

@@ -1,0 +1,48 @@
+"""What a designer sees beside the text: a sample sheet, and each outcome's chance by stat."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from onepage import verbs
+from onepage.engine.views import SheetView
+from onepage.game.check import Attempt, NamedRoll
+from onepage.game.game import Game
+from onepage.game.odds import Chances, chances
+from onepage.table import UnsavedTable
+from onepage.table.invention import invent
+from onepage.text.refusals import Refusal
+
+
+class Chart(Struct, frozen=True):
+    roll: NamedRoll
+    switches: tuple[str, ...]
+    rows: list[tuple[int | None, Chances]]
+    """By the stat's value, which is None for a roll that has no stat."""
+    problem: str
+
+
+def sample_sheet(game: Game) -> SheetView | None:
+    """The same one each time, so that only what was changed changes."""
+    table = UnsavedTable(game)
+    with suppress(Refusal):
+        create = invent(table.view(), verbs.Create("", (), force=True), seed="sample")
+        return replace(table.do(create).sheets[0], mine=False)
+    return None
+
+
+def chart(game: Game, sample: SheetView | None, roll_key: str, switches: Sequence[str]) -> Chart:
+    """A roll that reads a meter or a named stat reads the sample's."""
+    roll = next((roll for roll in game.rolls if roll.key == roll_key), game.roll())
+    chosen = tuple(switch.key for switch in roll.switches if switch.key in switches)
+    character = sample.character if sample and roll.numbers else None
+    rows: list[tuple[int | None, Chances]] = []
+    try:
+        for value in game.bare_values if roll.uses_stat else (None,):
+            attempt = Attempt(values=() if value is None else (value,), switches=chosen, roll=roll.key)
+            rows.append((value, chances(game, [game.check(character, attempt, game.default_options())])))
+    except Refusal as refusal:
+        return Chart(roll, chosen, rows, str(refusal))
+    return Chart(roll, chosen, rows, "")
