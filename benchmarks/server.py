@@ -26,6 +26,7 @@ from onepage.table import Home
 
 PERIOD = 5
 PLAYERS = 5
+POST = "The bridge is *out*, and the river is rising.\n\n" + "I tie the rope to the last post and wade in. " * 8
 
 
 def seat_tables(folder, count):
@@ -73,7 +74,7 @@ async def screens_of(port, tokens):
 
 
 class Players:
-    """One table's six sockets. Four actions in five are checks, and the fifth changes a sheet."""
+    """One table's six sockets. Of ten actions five are checks, two are posts, and three change a sheet or a card."""
 
     def __init__(self, port, number, tokens, sheets):
         self.port, self.pool, self.tokens, self.sheets = port, number % 2, tokens, sheets
@@ -85,7 +86,9 @@ class Players:
     def action(self):
         player = self.random.randrange(PLAYERS)
         fields = {"who": self.sheets[player], "request": self.random.getrandbits(64)}
-        if self.random.random() < 0.2:
+        if (kind := self.random.random()) < 0.2:
+            return self.tokens[player + 1], "post", {"text": POST, "as": fields.pop("who")} | fields
+        if kind < 0.4:
             meter = "damage" if self.pool else "cash"
             return self.tokens[player + 1], "adjust", fields | {"meter": meter, "sign": "+", "amount": 1}
         words = {"stat": "agility", "switch": "duress"} if self.pool else {"stat": "athletics", "trait": "Hunting"}

@@ -7,10 +7,9 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from onepage.engine.state import GM
-from onepage.table import GAMES, Home, Table, usage
+from onepage.table import Home, Table, game_list, usage
 from onepage.text import clean
-from onepage.text.english import quote
-from onepage.text.refusals import Malformed, PastLimit, Unknown
+from onepage.text.refusals import Malformed, PastLimit
 from onepage.web.markup import render
 from onepage.web.visitor import Form, Reply, path_of
 
@@ -58,12 +57,11 @@ class Club:
         self._used = self._grown = 0
 
     def front_page(self) -> str:
-        return render("club", games=list(GAMES.values()), quotas=self._quotas)
+        return render("club", games=game_list.games(self._home), quotas=self._quotas)
 
     def start_table(self, form: Form, address: str) -> Reply:
         """A request that comes again goes to the same table."""
-        if (game := GAMES.get(form["game"])) is None:
-            raise Unknown("This server has no game called {name}.", name=quote(form["game"]))
+        game = game_list.find(self._home, form["game"])
         with self._home.writing():
             while self._today and self._today[0].at < time.time() - _DAY_SECONDS:
                 self._today.popleft()
