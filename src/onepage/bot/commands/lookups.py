@@ -30,7 +30,8 @@ _HELP = """\
 ### onepage
 **Start** The GM runs `/table start` in a channel, or `/table link` for a table that exists.
 **Join** `/create` makes your sheet, at random if you like. `/claim` takes one that the GM made.
-**Roll** `/check` takes a stat, any traits and a modifier such as -2. `/roll` takes any dice. `/odds` and `/forecast` look first.
+**Roll** `/check` takes a stat, any traits and a modifier such as -2. `/roll` takes any dice.
+**Weigh it** `/odds` gives the chances of a roll, and `/forecast` of a whole fight.
 **Write** `/post` opens a box for your prose, and rolls `[[2d6]]` or `[[a check]]` in place. `/revise` corrects it.
 **Be asked** The GM's `/ask` pings you with a Roll button, which waits for as long as it takes.
 **Keep track** `/sheet`, `/party`, `/adjust`, `/condition`, `/rest`, `/edit` and `/advance`.

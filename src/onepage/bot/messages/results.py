@@ -1,6 +1,7 @@
 """An entry's shapes as messages: the outcome first, then the dice and the arithmetic, with its offers as buttons."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from datetime import datetime
 
 from msgspec import Struct
@@ -29,6 +30,7 @@ from onepage.game.check import listing
 from onepage.present import wording
 from onepage.present.shapes import Dice, Line, Prose, Shape, Totals, shapes
 from onepage.table import Table
+from onepage.text.refusals import Unknown
 
 _ICONS = {"ask": "📣", "note": "📝", "undo": "↩️", "redo": "↪️", "reveal": "👁️", "tick": "⏳", "create": "👋"}
 _ICONS |= dict.fromkeys(("award", "advance"), "⭐")
@@ -76,7 +78,8 @@ def unrecorded(entry: EntryView, by: str) -> Message:
 def _post_in(entry: EntryView, setting: Setting) -> Prose | None:
     """The post that the entry is, or that it reveals: the channel cannot show that one back in its place."""
     if entry.verb == "reveal" and entry.about and not entry.struck:
-        entry = setting.table.entry(entry.about, setting.view.seat)
+        with suppress(Unknown):
+            entry = setting.table.entry(entry.about, setting.view.seat)
     return shape if entry.post and isinstance(shape := shapes(entry)[0], Prose) else None
 
 

@@ -87,12 +87,10 @@ def print_(
 
 
 def _view(session: Session, game: str | None, *, needs_sheets: bool) -> TableView:
-    from onepage.formats import game_file
-
     if game is not None and needs_sheets:
         raise Malformed("--game uses no table, and so no sheets. It goes with --blank or --screen.")
     if game is not None:
-        return UnsavedTable(game_file.named(session.home, game)).view()
+        return UnsavedTable(session.game(game)).view()
     if not needs_sheets and session.maybe_table() is None:
         raise Conflict("There is no table to take the game from. Add --game {games}.", games="|".join(GAMES))
     return session.table().view()
