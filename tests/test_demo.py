@@ -1,6 +1,6 @@
 import pytest
 
-from onepage.engine import actions
+from onepage import verbs
 from onepage.table import GAMES, Home, lessons
 from onepage.text.refusals import Refusal
 
@@ -16,8 +16,8 @@ def meter(table, key):
 def test_abcs_scene_is_the_worked_example_and_then_an_undo(home):
     table = lessons.start(home, "abc")
     _, sneak, hack, _ = play(home, table, 0, 4)
-    assert sneak.entry.telling.contest == "win"
-    assert hack.entry.telling.results[0].outcome.key == "failure"
+    assert sneak.entry.contest == "win"
+    assert hack.entry.results[0].outcome.key == "failure"
     assert meter(table, "athletics") == 6
     play(home, table, 4, 5)
     assert meter(table, "athletics") == 13
@@ -27,7 +27,7 @@ def test_pools_scene_is_the_worked_example_and_then_an_undo(home):
     table = lessons.start(home, "pool")
     exertion = [(lessons.advance(home, table, step), meter(table, "exertion"))[1] for step in range(6)]
     assert exertion == [0, 0, 1, 1, 3, 1]
-    checks = [entry.telling.results[0] for entry in table.log() if entry.by_hand]
+    checks = [entry.results[0] for entry in table.log() if entry.by_hand]
     assert [check.outcome.key for check in checks] == ["basic_success", "basic_failure"]
 
 
@@ -64,14 +64,14 @@ def test_a_step_out_of_turn_is_refused(home, step):
 def test_the_undo_takes_back_the_step_before_and_not_the_players_own_try(home):
     table = lessons.start(home, "abc")
     play(home, table, 0, 4)
-    own = table.do(actions.Roll("1d6")).entry
+    own = table.do(verbs.Roll("1d6")).entry
     play(home, table, 4, 5)
     assert (meter(table, "athletics"), table.entry(own.id).undone) == (13, False)
 
 
 def test_the_scene_moves_on_when_the_player_has_made_a_step_impossible(home):
     table = lessons.start(home, "abc")
-    table.do(actions.Edit("gero", (("name", "Zed"),)))
+    table.do(verbs.Edit("gero", (("name", "Zed"),)))
     assert lessons.chances(table, lessons.progress(home, table).upcoming) is None
     assert "moves on without “Climb the cliff”" in lessons.advance(home, table, 0).text
     assert lessons.progress(home, table).step == 1

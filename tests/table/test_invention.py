@@ -3,7 +3,6 @@ from collections import Counter
 
 import pytest
 
-from onepage.engine.actions import Create, Edit
 from onepage.game.character import Character
 from onepage.game.settings import FIRST_NAMES, SURNAMES
 from onepage.games.abc import scenery
@@ -11,6 +10,7 @@ from onepage.games.abc.adventurers import TABLES
 from onepage.table import GAMES, UnsavedTable
 from onepage.table.invention import SETTINGS, invent
 from onepage.text.refusals import Refusal
+from onepage.verbs import Create, Edit
 
 KINDS = [(game.key, kind.key) for game in GAMES.values() for kind in game.kinds]
 

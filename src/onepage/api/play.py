@@ -8,12 +8,15 @@ from fractions import Fraction
 from random import Random
 from typing import Any, Self
 
+from msgspec.structs import replace
+
 from onepage import verbs
 from onepage.engine.audiences import GM, WATCHER, Seat
 from onepage.engine.views import SheetView
 from onepage.game import character as stored
 from onepage.game.check import Result as Side
 from onepage.game.game import Game
+from onepage.input.cards import card_named
 from onepage.input.words import sheet_named, split
 from onepage.present import fields
 from onepage.table import GAMES, Home, UnsavedTable
@@ -100,7 +103,15 @@ class Table:
             flags[name] = (flags[name],) if isinstance(flags[name], str) else tuple(flags[name] or ())
         if flags.get("times") == 1:
             del flags["times"]
-        return fields.of_done(self._table.do(self._table.read(verb.name, words, **flags), dice=dice, rng=rng))
+        file = flags.pop("picture", None) if "picture" in [field.name for field in verb.fields] else None
+        action = self._table.read(verb.name, words, **flags)
+        if file is not None:
+            from onepage.formats.pictures import open_picture
+
+            action = replace(action, picture=open_picture(file))
+        if isinstance(action, verbs.SetCard) and action.only_looks:
+            return fields.of_card(card_named(action.card, self._table.view()))
+        return fields.of_done(self._table.do(action, dice=dice, rng=rng))
 
     def forecast(self, words: str, *, harm: int | str | None = None) -> dict[str, Any]:
         """The odds of a whole fight, as `forecast --json` prints them. Nothing is stored."""
@@ -189,15 +200,29 @@ def check(
 
 
 def open_table(
-    name: str | None = None, *, game: GameName | None = None, home: str | os.PathLike[str] | None = None
+    name: str | None = None,
+    *,
+    game: GameName | None = None,
+    home: str | os.PathLike[str] | None = None,
+    adventure: str | os.PathLike[str] | None = None,
 ) -> Table:
-    """The table of that name, or the current one. With a `game`, a table that does not exist yet is started."""
+    """The table of that name, or the current one. With a `game` or an `adventure`, a new name starts a table."""
     folder = Home(home)
     try:
-        return Table(folder, name, game)
+        return Table(folder, name if adventure is None else _prepared(folder, name, adventure), game)
     except BaseException:
         folder.close()
         raise
+
+
+def _prepared(home: Home, name: str | None, adventure: str | os.PathLike[str]) -> str:
+    """The name of a table that was started from the adventure, now or before."""
+    from onepage.formats import adventures
+    from onepage.table import prep
+
+    ready = adventures.named(adventure)
+    found = names.same(name or ready.title, [(table.name, table) for table in home.tables(archived=True)])
+    return (found[0] if found else prep.start(home, ready, name or "")).name
 
 
 def _game(name: GameName, home: Home | None = None) -> Game:

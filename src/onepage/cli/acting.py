@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import click
 
 from onepage import verbs
+from onepage.cards.picture import PictureFile
 from onepage.cli import entries
 from onepage.cli.declaring import command, whole_number, words
 from onepage.cli.session import Session
@@ -36,6 +37,7 @@ def _faces(ctx: click.Context, _: click.Parameter, given: tuple[str, ...]) -> Di
 real_dice = click.option(
     "--dice", metavar="17,11", multiple=True, callback=_faces, help="Use real dice, in the order they are thrown."
 )
+picture_option = click.option("--picture", metavar="FILE", help="Give it a picture: a JPEG, PNG, WebP or GIF file.")
 _from_a_file = click.option("--file", metavar="FILE|-", help="Take the text from a file, or from standard input.")
 
 
@@ -74,10 +76,22 @@ def plain_command(verb: verbs.Verb) -> click.Command:
 
 
 def _with_file(session: Session, verb: verbs.Verb, words: Sequence[str], file: str) -> list[str]:
-    from onepage.formats.reading import as_utf8
-
     if len(words) >= len(verb.usage.split()):
         raise Malformed("Give the text as words or with --file, not both.")
+    return [*words, text_in(session, file)]
+
+
+def picture_in(file: str | None) -> PictureFile | None:
+    if file is None:
+        return None
+    from onepage.formats.pictures import open_picture
+
+    return open_picture(file)
+
+
+def text_in(session: Session, file: str) -> str:
+    from onepage.formats.reading import as_utf8
+
     if file == "-" and session.at_prompt:
         raise Malformed("Inside play, standard input is the commands. Name a file.")
     most = 8 * limits.LINE
@@ -87,8 +101,8 @@ def _with_file(session: Session, verb: verbs.Verb, words: Sequence[str], file: s
     except OSError as error:
         raise Unavailable("{file} cannot be read: {cause}.", file=file, cause=error.strerror) from error
     if len(data) > most:
-        raise PastLimit("{file} is too long: a post may have {most:,} characters.", file=file, most=limits.POST)
-    return [*words, as_utf8(data, file).decode()]
+        raise PastLimit("{file} is too long: a text may have {most:,} characters.", file=file, most=limits.POST)
+    return as_utf8(data, file).decode()
 
 
 def act(session: Session, verb: str, given: Given) -> Done:

@@ -49,10 +49,7 @@ class _Commands(click.Group):
         name = cmd_name.lower()
         if name not in MODULES:
             return acting.plain_command(verb) if (verb := verbs.commands().get(name)) else None
-        try:  # TEMPORARY
-            found = vars(import_module(f"onepage.cli.commands.{MODULES[name]}")).values()
-        except ModuleNotFoundError:
-            return None
+        found = vars(import_module(f"onepage.cli.commands.{MODULES[name]}")).values()
         return next((made for made in found if isinstance(made, click.Command) and made.name == name), None)
 
     def resolve_command(

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from onepage.cli.lines import INDENT, paragraph, width, wrapped
@@ -69,22 +69,33 @@ def _coloured(success: bool | None) -> dict[str, Any]:
 
 
 def _prose(post: Prose) -> Iterator[list[Run]]:
+    yield [(post.speaker, {"bold": True, "fg": "cyan"})]
+    yield from _markdown(post.body, [(f"[{roll.mark}]", _coloured(roll.success)) for roll in post.rolls])
+    yield from ([(roll.text, {"dim": True})] for roll in post.rolls if roll.text)
+
+
+def of_markdown(session: Session, body: str) -> Iterator[str]:
+    """Text whose brackets have not been rolled. In a pipe it is as typed."""
+    if not sys.stdout.isatty():
+        return map(session.style, wrapped(body, INDENT) if body else ())
+    return (line for runs in _markdown(body, ()) for line in _flowed(session, runs, INDENT))
+
+
+def _markdown(body: str, rolls: Sequence[Run]) -> Iterator[list[Run]]:
     from onepage.text import prose
 
-    yield [(post.speaker, {"bold": True, "fg": "cyan"})]
-    for place, block in enumerate(prose.blocks(post.body)):
+    for place, block in enumerate(prose.blocks(body)):
         if place and not block.lists:
             yield []
         runs: list[Run] = [("│ " * block.quotes + f"{block.marker} " * bool(block.marker), {"dim": True})]
         for span in block.spans:
             look = {key: value for style in span.styles for key, value in _LOOKS[style].items()}
             if span.roll is not None:
-                runs.append((f"[{post.rolls[span.roll].mark}]", _coloured(post.rolls[span.roll].success)))
+                runs.append(rolls[span.roll] if rolls else (f"[[{span.text}]]", _LOOKS["code"]))
             else:
                 address = f" <{span.link}>" if span.link not in ("", span.text) else ""
                 runs.append((span.text + address, look | ({"bold": True} if block.kind == "heading" else {})))
         yield [("* * *", {"dim": True})] if block.kind == "rule" else runs
-    yield from ([(roll.text, {"dim": True})] for roll in post.rolls if roll.text)
 
 
 def _flowed(session: Session, runs: list[Run], first: str) -> Iterator[str]:

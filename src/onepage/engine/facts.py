@@ -4,7 +4,7 @@ The facts here have a shape of their own on a screen. A verb declares any other 
 """
 
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from msgspec import Struct
 from msgspec.structs import asdict, replace
@@ -19,6 +19,8 @@ class Fact(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="fac
     audience: Audience = EVERYONE
     sheets: tuple[str, ...] = ()
     """The ids of the sheets that it is about. If players may not see one, the fact is for the GM only."""
+    card: str = ""
+    """The id of the card that it is about."""
     stand_in: bool = False
     """It takes the place of secret facts, so whoever sees the whole entry is not shown it."""
     part: int = 0
@@ -33,6 +35,10 @@ class Fact(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="fac
 
     def sentence(self) -> str:
         return self.says.format(**asdict(self))
+
+    def as_json(self) -> dict[str, Any]:
+        """Fields that it adds to its entry's JSON."""
+        return {}
 
     def named(self) -> tuple[str, ...]:
         """Every sheet that it names."""

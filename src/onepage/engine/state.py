@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from onepage.cards.picture import Picture
-from onepage.engine.audiences import GM, GM_ONLY, WATCHER, Audience, Seat
+from onepage.engine.audiences import EVERYONE, GM, WATCHER, Audience, Seat
 from onepage.engine.changes import Change, differences, written
 from onepage.engine.entries import StoredCheck
 from onepage.game.character import Character
@@ -50,13 +50,19 @@ class Card(Struct, frozen=True):
     clock: int = 0
     """How many segments its clock has, or 0 for no clock."""
     filled: int = 0
-    audience: Audience = GM_ONLY
+    shown: bool = False
+    """Whether it is for everyone. If not, it is for the GM and the seats in `to`."""
+    to: tuple[str, ...] = ()
     author: str = ""
     """A player's seat, or nothing for the GM."""
     open: bool = False
     """Whether all who see it may change it."""
     scene: bool = False
     place: float = 0.0
+
+    @property
+    def audience(self) -> Audience:
+        return EVERYONE if self.shown else self.to
 
 
 class Waiting(Struct, frozen=True):
@@ -80,6 +86,7 @@ def split_subject(subject: str) -> tuple[str, str]:
 class State:
     def __init__(self, game: Game, documents: Mapping[str, Any], players: Mapping[str, Seat], name: str = "") -> None:
         self.name, self.players = name, players
+        self.archived = False
         self.game = self._first_game = game
         self.source = ""
         """The game's file, once the table has changed its game."""

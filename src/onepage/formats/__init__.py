@@ -1,5 +1,6 @@
 """Files that people keep and pass on: a sheet, a whole campaign, and the story so far."""
 
+from onepage.formats.campaign.deleting import delete_table
 from onepage.formats.campaign.transfer import export_campaign, import_campaign
 from onepage.formats.reading import check_size, check_type, is_campaign
 from onepage.formats.sheet.reader import NameTaken, import_sheet
@@ -10,6 +11,7 @@ __all__ = [
     "NameTaken",
     "check_size",
     "check_type",
+    "delete_table",
     "export_book",
     "export_campaign",
     "export_sheet",

@@ -6,7 +6,7 @@ from pathlib import Path
 from onepage.game.game import Game
 from onepage.table import GAMES, Home, game_list, load_game
 from onepage.text import clean
-from onepage.text.refusals import Malformed, Refusal, Unavailable
+from onepage.text.refusals import Malformed, Refusal
 
 GAME_BYTES = 1024 * 1024
 
@@ -35,14 +35,9 @@ def read_game(data: bytes, filename: str) -> Game:
 
 
 def open_game(file: str | os.PathLike[str]) -> Game:
-    path = Path(os.path.expanduser(file))  # noqa: PTH111 - never raises
-    try:
-        with path.open("rb") as opened:
-            data = opened.read(GAME_BYTES + 1)
-    except (OSError, ValueError) as error:
-        cause = getattr(error, "strerror", error)
-        raise Unavailable("{file} cannot be read: {cause}.", file=path, cause=cause) from error
-    return read_game(data, path.name)
+    from onepage.formats.reading import read_file
+
+    return read_game(read_file(file, GAME_BYTES), Path(file).name)
 
 
 def named(home: Home, word: str | os.PathLike[str]) -> Game:

@@ -1,12 +1,16 @@
 """Pictures as people bring them, made fit to keep: upright, scaled, and with nothing but their pixels."""
 
 import hashlib
+import os
 import warnings
 from io import BytesIO
+from pathlib import PurePath
 
 from PIL import Image, ImageOps
 
 from onepage.cards.picture import LONGEST_SIDE, MEGABYTE, MOST_BYTES, MOST_PIXELS, SMALL_SIDE, Picture, PictureFile
+from onepage.formats.reading import read_file
+from onepage.text.english import quote
 from onepage.text.refusals import Malformed, PastLimit, Refusal
 
 _FORMATS = ("JPEG", "PNG", "WEBP", "GIF")
@@ -18,6 +22,23 @@ warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 
 def read_picture(data: bytes, filename: str = "That file") -> PictureFile:
     """Sizes are judged from the header, before anything is decoded. Of an animation, the first frame is kept."""
+    image = _opened(data, filename)
+    return _ready(image, _encoded(image))
+
+
+def open_picture(file: str | os.PathLike[str]) -> PictureFile:
+    return read_picture(read_file(file, MOST_BYTES), PurePath(file).name)
+
+
+def kept_picture(body: bytes, id: str) -> PictureFile:
+    """A picture that a table once held, as an export has it. Encoding it again would blur it a little each time."""
+    file = _ready(_opened(body, "A picture"), body)
+    if file.picture.id != id or not body.startswith(_SIGNATURES[:2]):
+        raise Malformed("The picture {id} has been changed or damaged.", id=quote(id))
+    return file
+
+
+def _opened(data: bytes, filename: str) -> Image.Image:
     if len(data) > MOST_BYTES:
         raise PastLimit(
             "{file} is too large: a picture may have {most} MB.", file=filename, most=MOST_BYTES // MEGABYTE
@@ -34,7 +55,11 @@ def read_picture(data: bytes, filename: str = "That file") -> PictureFile:
         if data.startswith(_SIGNATURES) or data[8:12] == b"WEBP":
             raise Malformed("{file} is damaged or cut off. Save or send it again.", file=filename) from error
         raise Malformed("{file} is not a JPEG, PNG, WebP or GIF. Save it as one of those.", file=filename) from error
-    size, body = image.size, _encoded(image)
+    return image
+
+
+def _ready(image: Image.Image, body: bytes) -> PictureFile:
+    size = image.size
     image.thumbnail((SMALL_SIDE, SMALL_SIDE), Image.Resampling.LANCZOS)
     return PictureFile(Picture(hashlib.sha256(body).hexdigest()[:32], *size), body, _encoded(image))
 

@@ -7,8 +7,11 @@ from pathlib import PurePath
 from markdown_it import MarkdownIt
 from msgspec import Struct
 
-from onepage.formats.reading import MEGABYTE, as_utf8, refusal_at
-from onepage.text import names
+from onepage import verbs
+from onepage.engine.state import GM, Card, Seat
+from onepage.formats.reading import MEGABYTE, as_utf8, at, check_type, refusal_at
+from onepage.table import Done, Table
+from onepage.text import clean, limits, names
 from onepage.text.refusals import Malformed, PastLimit
 
 _FRONT_MATTER = re.compile(
@@ -31,6 +34,18 @@ class _Heading(Struct, frozen=True):
     start: int
     end: int
     """The index of the first line after it."""
+
+
+def import_prep(table: Table, data: bytes, filename: str, seat: Seat = GM, request: str | None = None) -> Done:
+    """A card for the GM of each section, as one entry."""
+    check_type(data, filename, "Prep is a Markdown file, with a heading for each card.")
+    cards = []
+    for section in read_prep(data, filename):
+        with at(filename, f"line {section.line}"):
+            text, gm = (clean.text(words, "A card's text", limits.POST) for words in (section.text, section.gm))
+            cards.append(Card(clean.name(section.title, "A card's title"), text, gm))
+    with at(filename):
+        return table.do(verbs.Prepare(tuple(cards)), seat, request=request)
 
 
 def read_prep(data: bytes, filename: str) -> list[Section]:

@@ -1,15 +1,17 @@
-"""What both importers share: the format's version, the size limit, and refusals that name the file and the place."""
+"""What the importers share: the format's version, the size limit, and refusals that name the file and the place."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from mimetypes import guess_type
+from pathlib import Path
 
 import webencodings
 
 from onepage.text import clean, english, limits, names
-from onepage.text.refusals import Malformed, PastLimit, Refusal, StorageError, Unknown
+from onepage.text.refusals import Malformed, PastLimit, Refusal, StorageError, Unavailable, Unknown
 
 FORMAT = 1
 MEGABYTE = 1024 * 1024
@@ -22,6 +24,22 @@ _BEGINNINGS = {
     (b"SQLite format 3",): "a backup",
     (b"<!doctype", b"<!DOCTYPE", b"<html"): "a web page",
 }
+
+
+def read_file(file: str | os.PathLike[str], most: int) -> bytes:
+    """A file that the terminal or a program names, of at most `most` bytes. Never one that a visitor names."""
+    path = Path(os.path.expanduser(file))  # noqa: PTH111 - never raises
+    try:
+        with path.open("rb") as opened:
+            check_size(os.fstat(opened.fileno()).st_size, str(path), most)
+            data = opened.read(most + 1)
+    except Refusal:
+        raise
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", error)
+        raise Unavailable("{file} cannot be read: {cause}.", file=path, cause=cause) from error
+    check_size(len(data), str(path), most)
+    return data
 
 
 def check_type(data: bytes, filename: str, wanted: str) -> None:

@@ -63,6 +63,7 @@ def of_card(card: CardView, *, for_gm: bool = True) -> Fields:
         "clock": {"filled": card.filled, "size": card.clock} if card.clock else None,
         "picture": _of_picture(card.picture),
         "scene": card.scene,
+        "open": card.open,
     }
 
 
@@ -99,6 +100,7 @@ def of_entry(entry: EntryView) -> Fields:
         {"entry": entry.number}
         | rolled
         | _of_post(entry)
+        | {key: value for fact in entry.facts if not entry.brief for key, value in fact.as_json().items()}
         | {
             "text": entry.text,
             "verb": entry.verb,
@@ -147,13 +149,16 @@ def _of_result(result: Result) -> Fields:
 
 
 def of_done(done: Done) -> Fields:
-    """An action's entry and, unless it was a roll or a post, the one sheet or the several that it changed."""
+    """An action's entry and, unless it was a roll or a post, the card, the sheet or the several that it changed."""
     assert done.entry, "nothing is secret from the GM"
     fields = of_entry(done.entry) | {"warnings": list(done.warnings)}
     if done.entry.verb == "revise" and done.about:
         return fields | _of_post(done.about)
     if done.entry.results or done.entry.post:
         return fields
+    if done.entry.verb == "card":
+        return fields | next((of_card(card) for card in done.cards if card.id == done.entry.card), {})
+    fields |= {"cards": [of_card(card) for card in done.cards]} if done.cards else {}
     sheets = [of_sheet(sheet) for sheet in done.sheets]
     return (sheets[0] if len(sheets) == 1 else {}) | fields | {"sheets": sheets}
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from onepage.engine.views import CallView, EntryView, OfferView, SheetView
+from onepage.engine.views import CallView, CardView, EntryView, OfferView, SheetView
 from onepage.game.game import Game
 from onepage.game.kind import Rule, Topic
 from onepage.game.odds import Chances, percent
@@ -38,6 +38,23 @@ def tags(entry: EntryView) -> list[str]:
     marks = {secret: entry.secret, "real dice": entry.by_hand, "undone": entry.undone, "amended": entry.amended}
     marks |= {"table talk": bool(entry.post and entry.post.ooc), "edited": entry.edited}
     return [tag for tag, applies in marks.items() if applies]
+
+
+def readers(card: CardView) -> str:
+    """Who sees it."""
+    if card.to:
+        return f"to {listed((seat.name for seat in card.to), 'and')}"
+    return "secret" if card.secret else "shown to all"
+
+
+def clock(card: CardView) -> str:
+    return f"{'●' * card.filled}{'○' * (card.clock - card.filled)} {card.filled}/{card.clock}" if card.clock else ""
+
+
+def about_card(card: CardView) -> list[str]:
+    """What a reader should know about a card beside its words."""
+    picture = f"a picture of {card.picture.width}×{card.picture.height}" if card.picture else ""
+    return [*filter(None, (readers(card), "the scene" * card.scene, "open to changes" * card.open, picture))]
 
 
 def states(view: SheetView) -> list[str]:

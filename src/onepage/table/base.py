@@ -41,6 +41,11 @@ class TableBase:
         return load_game(self._row.source) if self._row.source else find_game(self._row.game)
 
     @property
+    def first_rules(self) -> tuple[str, str]:
+        """The key and the file of that game, which can be had even if it cannot be loaded."""
+        return self._row.game, self._row.source
+
+    @property
     def problem(self) -> str:
         """Why its game cannot be loaded, if it cannot."""
         try:
@@ -67,11 +72,12 @@ class TableBase:
         if seat.role == "player" and seat.id not in players:
             raise Forbidden("You no longer have a seat at this table. Ask the GM for a link.")
         row = self._registry.table(self.id) or self._row
-        version = (self._log.version(), row.name, players)
+        version = (self._log.version(), row.name, row.archived, players)
         with _states_lock:
             known, state = _states.pop(key, (None, None))
         if state is None or known != version:
             state = State(self.first_game, self._log.documents(), players, row.name)
+            state.archived = bool(row.archived)
         with _states_lock:
             _states[key] = version, state
             while len(_states) > _KEPT_STATES:

@@ -35,7 +35,7 @@ def games(home: Home | None) -> list[Game]:
     return list(found.values())
 
 
-def find(home: Home, name: str) -> Game:
+def find(home: Home | None, name: str) -> Game:
     """A game by its key or title. Never a file's path, so it is safe for whatever a visitor sends."""
     if name in GAMES:
         return GAMES[name]

@@ -47,6 +47,14 @@ def _row(name: str, game: str | Game) -> TableRow:
     return TableRow(new_id(), clean.name(name, "A table's name"), game.key, now(), source=game.source or "")
 
 
+def _refuse_if_taken(name: str, rows: list[TableRow]) -> None:
+    if same := names.same(name, [(row.name, row) for row in rows]):
+        what = "an archived table" if same[0].archived else "a table"
+        raise Conflict(
+            "There is already {what} called {name}. Use it, or pick a new name.", what=what, name=same[0].name
+        )
+
+
 class Home:
     def __init__(self, folder: str | os.PathLike[str] | None = None) -> None:
         self.path = (default_folder() if folder is None else Path(folder)) / FILE
@@ -61,10 +69,10 @@ class Home:
         """Start a table, without making it current. With `rename`, a name that is taken gets a number."""
         return self._register(_row(name, game), rename)
 
-    def build(self, name: str, game: str | Game, fill: Callable[[Table], None]) -> Table:
+    def build(self, name: str, game: str | Game, fill: Callable[[Table], None], *, rename: bool = True) -> Table:
         """A new table that nobody sees until `fill` has finished, so it may take many short writes and delay no one.
 
-        A name that is taken gets a number. What a killed process leaves behind is cleared by a build a day later.
+        `rename` is as for `new`. What a killed process leaves behind is cleared by a build a day later.
         """
         drafts, id = self.key_values("drafts", float), (row := _row(name, game)).id
         for left, begun in drafts.items():
@@ -77,7 +85,7 @@ class Home:
                 if drafts.get(id) is None:
                     raise Conflict("That took more than a day, and was given up. Try again.")
                 drafts.remove(id)
-                return self._register(row, rename=True)
+                return self._register(row, rename)
         except BaseException:
             with suppress(StorageError):
                 self._discard(id)
@@ -92,10 +100,30 @@ class Home:
     def _register(self, row: TableRow, rename: bool) -> Table:
         with self.writing():
             taken = [(other.name, other.name) for other in self._registry.tables()]
-            if (same := names.same(row.name, taken)) and not rename:
-                raise Conflict("There is already a table called {name}. Use it, or pick a new name.", name=same[0])
+            if not rename:
+                _refuse_if_taken(row.name, self._registry.tables())
             self._registry.add_table(row := row._replace(name=numbered(row.name, taken)))
         return Table(self._database, row)
+
+    def rename(self, table: Table, name: str) -> Table:
+        """Its links keep working."""
+        name = clean.name(name, "A table's name")
+        with self.writing():
+            _refuse_if_taken(name, [row for row in self._rows() if row.id != table.id])
+            self._registry.rename(table.id, name)
+            return self.find(table.id)
+
+    def archive(self, table: Table, *, back: bool = False) -> None:
+        """An archived table can only be read, and is out of the list."""
+        with self.writing():
+            if self.find(table.id).archived != back:
+                raise Conflict("{name} is not archived." if back else "{name} is archived already.", name=table.name)
+            self._registry.set_archived(table.id, not back)
+
+    def delete(self, table: Table) -> None:
+        """For good. Front ends first save it, through `formats.delete_table`."""
+        with self.writing():
+            self._registry.delete(table.id)
 
     def tables(self, *, archived: bool = False) -> list[Table]:
         """With `archived`, those too. One whose game cannot be loaded is listed, and its `problem` says why."""

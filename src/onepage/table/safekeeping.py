@@ -26,10 +26,10 @@ def folder_of(home: Home) -> Path:
     return home.path.parent / "backups"
 
 
-def free_place(folder: Path, kind: str, now: datetime | None = None) -> Path:
+def free_place(folder: Path, kind: str, now: datetime | None = None, suffix: str = ".db") -> Path:
     """A name that is not taken, and sorts by time."""
     stem = f"{kind}-{now or datetime.now():%Y-%m-%d-%H%M%S}"
-    places = (folder / f"{stem}{f'-{copy}' if copy > 1 else ''}.db" for copy in range(1, 1000))
+    places = (folder / f"{stem}{f'-{copy}' if copy > 1 else ''}{suffix}" for copy in range(1, 1000))
     return next(place for place in places if not place.exists())
 
 
@@ -86,7 +86,9 @@ def back_up_if_due(home: Home, now: datetime, *, starting: bool = False) -> Path
     folder = folder_of(home)
     made = sorted(folder.glob(f"{_AUTOMATIC}-*.db"), key=lambda path: path.stem)
     target = free_place(folder, _AUTOMATIC, now)
-    if not home.tables() or (not starting and any(path.name[:_DAY] == target.name[:_DAY] for path in made)):
+    if not home.tables(archived=True) or (
+        not starting and any(path.name[:_DAY] == target.name[:_DAY] for path in made)
+    ):
         return None
     # A backup is dated as the data file was, which is how a later look knows that nothing has changed.
     changed = home.path.stat().st_mtime_ns

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 from onepage import verbs
+from onepage.cards.picture import MEGABYTE, TABLE_BYTES, PictureFile
 from onepage.dice.sources import Source, given
 from onepage.engine.audiences import GM, Seat
 from onepage.engine.entries import Entry, Logged, Ref, StoredCheck
-from onepage.engine.state import State
+from onepage.engine.state import CARD, State
 from onepage.engine.turn import Turn
 from onepage.engine.views import Done, EntryView, TableView, entry_view, table_view
 from onepage.engine.views.table import sheet_views
@@ -21,6 +22,7 @@ from onepage.system.ids import new_id
 from onepage.table import previews
 from onepage.table.reading import Reading
 from onepage.table.seats import Seats
+from onepage.text.refusals import PastLimit
 from onepage.verbs.amendments import as_rolled, to_amend
 from onepage.verbs.reducer import decide
 
@@ -47,6 +49,8 @@ class Table(Reading, Seats):
                 seat = state.players.get(seat.id, seat)
                 turn = Turn(state, self._log, seat, number=self.head() + 1, new_id=new_id, chance=chance, real=real)
                 entry, warnings = decide(turn, action, now())
+            if picture := getattr(action, "picture", None):
+                self.keep(picture)
             self._log.append([entry], request)
             logged = turn.numbered(entry.number) if entry.sources else Logged(entry)
             return replace(self._done(logged, turn.state, seat), warnings=warnings)
@@ -55,7 +59,20 @@ class Table(Reading, Seats):
         entry = entry_view(logged, state, seat)
         about = self._log.entry(entry.about) if entry and entry.about else None
         sheets = sheet_views(state, seat, logged.entry.sheets)
-        return Done(entry, sheets, about=entry_view(about, state, seat) if about else None)
+        changed = {change.subject for change in logged.entry.changes if change.subject.startswith(CARD)}
+        cards = tuple(card for card in table_view(state, seat).cards if CARD + card.id in changed) if changed else ()
+        return Done(entry, sheets, about=entry_view(about, state, seat) if about else None, cards=cards)
+
+    def keep(self, file: PictureFile) -> None:
+        """Store a picture's bytes, for a card or a sheet to refer to."""
+        with self._writing():
+            if self.pictures.get(file.picture.id, small=True) is None:
+                if self.pictures.size() + len(file.body) > TABLE_BYTES:
+                    message = (
+                        "A table holds {most} MB of pictures, with those that an undo could bring back. It is full."
+                    )
+                    raise PastLimit(message, most=TABLE_BYTES // MEGABYTE)
+                self.pictures.put(file.picture.id, file.body, file.small)
 
     def read(self, verb: str, words: Sequence[str], seat: Seat = GM, **flags: Any) -> verbs.Action:
         """The action that a command's words and flags mean to that seat."""

@@ -31,3 +31,4 @@ CHALLENGES = 20
 CAMPAIGN_BYTES = 400 * 1024 * 1024
 """A campaign file, which holds the table's pictures too."""
 CLOCK = 24
+CARDS, CARDS_OF_A_PLAYER = 1_000, 50

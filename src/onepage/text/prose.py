@@ -56,6 +56,11 @@ def rolls(body: str) -> list[str]:
     return [found[1].strip() for found in _parsed(body)[1]] if "[[" in body else []
 
 
+def is_like_dice(words: str) -> bool:
+    """Whether what a pair of brackets holds is meant as dice, and not as a check."""
+    return re.search(r"(?i)\d\s*[dw]\s*[\dF%]|\b[dw][\d%]", words) is not None
+
+
 def with_rolls(body: str, texts: Sequence[str]) -> str:
     """The Markdown as typed, with `texts[i]` in place of roll i and its brackets."""
     for found, text in reversed(list(zip(_parsed(body)[1] if "[[" in body else (), texts, strict=False))):

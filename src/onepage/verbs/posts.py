@@ -18,7 +18,6 @@ from onepage.verbs.checks import Check, Roll, roll_check, roll_dice
 from onepage.verbs.declaration import Action, Flag, Heading, OnlyFor, Outcome, Outcomes, Secret, To, Words, verb
 from onepage.verbs.judging import movers, settled
 
-_LIKE_DICE = r"(?i)\d\s*[dw]\s*[\dF%]|\b[dw][\d%]"
 _SECRET = r"(?i)(?:^|\s)(?:--|—|–)secret(?=\s|$)"
 
 
@@ -113,6 +112,7 @@ def _body(text: str) -> str:
 
 def _inline(turn: Turn, words: str, view: TableView, audience: Audience) -> StoredCheck | StoredRoll:
     from onepage.dice.parser import parse
+    from onepage.text import prose
 
     words, secret = re.subn(_SECRET, "", words)
     audience = in_both(audience, Roll("", secret=bool(secret)).audience(turn))
@@ -120,7 +120,7 @@ def _inline(turn: Turn, words: str, view: TableView, audience: Audience) -> Stor
         if parse(words).groups:
             return StoredRoll(words.strip(), secret=audience is not None, to=audience or ())
     except Refusal:
-        if re.search(_LIKE_DICE, words):
+        if prose.is_like_dice(words):
             raise
     return settled(turn, Check.read(split(words), view).stored(audience))
 

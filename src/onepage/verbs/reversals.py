@@ -131,6 +131,7 @@ def _replay(turn: Turn, logged: Logged, changes: Sequence[Change], done: str) ->
     turn.state.apply(change for change in changes if not change.subject.startswith(MARK))
     if flaw := _flaw_in_table(turn, entry.sheets):
         raise Conflict("That cannot be {done}, because {flaw}.", done=done, flaw=flaw)
+    _check_no_words_escape(turn, logged, done)
     yield from (change for change in changes if change.subject.startswith(MARK))
     yield Labelled(done.capitalize(), brief=True)
     # Repeating what was revealed would keep the secret in the log after the reveal is taken back.
@@ -145,13 +146,13 @@ def _check_nothing_since(turn: Turn, logged: Logged, changes: Sequence[Change], 
     for change in changes:
         ours.setdefault(change.subject, []).append(change)
     # A call holds the ids of its sheets, so it stands in the way of unmaking one.
-    made = [key for key in logged.entry.sheets if logged.entry.verb == "create"]
+    made = [key for key in logged.entry.sheets if logged.entry.verb in ("create", "prep")]
     for later in turn.history.changes_after(logged.entry.number, [*ours, *made]):
         for change in later.changes:
             if any(map(change.overlaps, ours.get(change.subject, ()))) or any(change.names(key) for key in made):
                 raise Conflict(
                     "That cannot be {done}, because {entry} has changed the same thing since. "
-                    "Undo that first, or edit the sheet.",
+                    "Undo that first, or change it by hand.",
                     done=done,
                     entry=turn.cite(turn.numbered(later.number)),
                 )
@@ -166,6 +167,19 @@ def _check_still_own(turn: Turn, logged: Logged) -> None:
     cards = {CARD + key for key in turn.state.cards} - {CARD + card.id for card in turn.view.cards if card.mine}
     if any(change.subject in cards for change in entry.changes):
         raise Forbidden("That entry is about a card that you can no longer change. Ask the GM.")
+
+
+def _check_no_words_escape(turn: Turn, logged: Logged, done: str) -> None:
+    """What a card said while it was secret must not come back once it has been shown."""
+    for change in logged.entry.changes:
+        card = turn.state.cards.get(change.subject.removeprefix(CARD))
+        if card and change.path[:1] in (("title",), ("text",), ("picture",)):
+            told = logged.entry.audience
+            if told is not None and (card.audience is None or not set(card.audience) <= set(told)):
+                message = (
+                    "That cannot be {done}, because {title} has been shown to others since. Edit the card instead."
+                )
+                raise Conflict(message, done=done, title=card.title)
 
 
 def _flaw_in_table(turn: Turn, sheets: Sequence[str]) -> str:

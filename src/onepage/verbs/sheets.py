@@ -7,7 +7,7 @@ from typing import Annotated, Any, Self
 from msgspec import field
 from msgspec.structs import replace
 
-from onepage.cards.picture import Picture
+from onepage.cards.picture import PictureFile
 from onepage.engine.audiences import GM, GM_ONLY
 from onepage.engine.facts import Fact
 from onepage.engine.naming import ALL, is_several
@@ -91,7 +91,7 @@ class Create(Action, frozen=True):
     force: Force = False
     conditions: dict[str, Condition] = field(default_factory=dict)
     count: Annotated[int, Flag("Make a group of that many alike.", "N")] = 1
-    picture: Picture | None = None
+    picture: PictureFile | None = None
     exact: bool = False
     """Whether the keys are whole names, as a form gives them."""
 
@@ -120,8 +120,8 @@ class Create(Action, frozen=True):
             ticks = "" if condition.ticks is None else str(condition.ticks)
             setting = SetCondition("", name, condition.kind, str(condition.severity or ""), ticks, exact=True)
             character = setting.applied_to(game, character)[0]
-        owner = "" if turn.seat.is_gm else turn.seat.id
-        record = Record(character, self.hidden, owner=owner, gm_notes=gm_notes or "", picture=self.picture)
+        owner, picture = "" if turn.seat.is_gm else turn.seat.id, self.picture.picture if self.picture else None
+        record = Record(character, self.hidden, owner=owner, gm_notes=gm_notes or "", picture=picture)
         made = _group_of(turn, record, self.count) if self.count > 1 else {turn.id: _alone(turn, record)}
         turn.state.sheets |= made
         first, *others = (record.character.name for record in made.values())
@@ -170,7 +170,7 @@ class Edit(Action, frozen=True):
     who: str
     values: Values = ()
     force: Force = False
-    picture: Picture | None = None
+    picture: PictureFile | None = None
     no_picture: Annotated[bool, Flag("Take its picture away.")] = False
     exact: bool = False
 
@@ -200,7 +200,7 @@ class Edit(Action, frozen=True):
             if not turn.seat.is_gm:
                 raise AgainstRules("{problem} Lower a stat, or ask the GM.", problem=problem)
             yield Caution(problem)
-        picture = None if self.no_picture else self.picture or record.picture
+        picture = None if self.no_picture else self.picture.picture if self.picture else record.picture
         turn.put(key, after, picture=picture, gm_notes=record.gm_notes if gm_notes is None else gm_notes)
         differences = contrast(turn.game, before, after)
         if picture != record.picture:

@@ -4,11 +4,13 @@ from collections.abc import Hashable
 
 from msgspec import Struct
 
+from onepage.engine.naming import GROUP
 from onepage.engine.views import SheetView, TableView
 from onepage.game.odds import percent
 from onepage.table import JOIN, lessons
 from onepage.text import english
 from onepage.web.forms import door
+from onepage.web.forms.sides import is_extra
 from onepage.web.visitor import Visitor
 
 MOST_CALLS = 10
@@ -21,8 +23,6 @@ class Part(Struct, frozen=True):
     template: str
     macro: str
     arguments: tuple[object, ...]
-    depends_on: object = None
-    """What it shows, where that is much less than its arguments hold."""
 
 
 class Board(Struct, frozen=True):
@@ -37,27 +37,49 @@ class Board(Struct, frozen=True):
 def board_of(visitor: Visitor, view: TableView) -> Board:
     gm, playing = view.seat.is_gm, view.playing
     party = [f"card{sheet.id}" for sheet in playing if sheet.in_party]
-    others = [f"card{sheet.id}" for sheet in playing if not sheet.in_party]
+    others = _others([sheet for sheet in playing if not sheet.in_party])
     lesson = lessons.progress(visitor.site.home, visitor.table) if gm else None
     stage = {} if view.seat.role == "watcher" else _stage(visitor, view)
-    parts = {f"card{sheet.id}": _part("card", sheet) for sheet in playing} | stage
+    role, scene = view.seat.role, next((card for card in view.cards if card.scene), None)
+    # Nobody can open a card on a television, so it lists only the clocks.
+    shelved = [card for card in view.cards if role != "watcher" or (card.clock and card is not scene)]
+    rows = {f"row{card.id}": Part("cards/board", "row", (card, role)) for card in shelved}
+    foes = gm and bool(party) and any(is_extra(sheet) and sheet.character.stats for sheet in playing)
+    parts = {f"card{sheet.id}": _part("card", sheet) for sheet in playing if sheet.in_party} | others | stage | rows
     parts |= {
-        "scene": Part("board", "scene", (view,), (view.seat.role, [card for card in view.cards if card.scene])),
-        "shelf": Part("board", "shelf", (view,), (view.seat.role, view.cards)),
+        "table-name": _part("table_name", view.name, view.archived),
+        "scene": Part("cards/board", "scene", (scene, role)),
+        "shelf-heading": Part("cards/board", "shelf", (min(len(rows), 9), role)),
         "notices": _notices(visitor, view, lesson),
         "party-heading": _part("party_heading", gm and bool(party)),
-        "others-heading": _part("others_heading", gm, bool(others)),
+        "others-heading": _part("others_heading", gm, bool(others), foes),
         "retired": _part("retired", _named([sheet for sheet in view.sheets if sheet.retired and sheet.mine])),
     }
     if gm:
         parts["knocks"] = Part("door", "knocks", (door.waiting(visitor),))
     if view.seat.role != "watcher":
         parts |= _beside_the_log(view)
-    return Board(view, parts, {"party": party, "others": others, "stage": list(stage)}, lesson)
+    return Board(
+        view, parts, {"party": party, "others": list(others), "stage": list(stage), "shelf": list(rows)}, lesson
+    )
 
 
 def _part(macro: str, *arguments: object) -> Part:
     return Part("board", macro, arguments)
+
+
+def _others(sheets: list[SheetView]) -> dict[str, Part]:
+    """A row for each sheet or group."""
+    rows: dict[str, list[SheetView]] = {}
+    for sheet in sheets:
+        rows.setdefault(GROUP + sheet.group if sheet.group else sheet.id, []).append(sheet)
+    parts = {}
+    for members in rows.values():
+        if members[1:]:
+            parts[f"group{members[0].id}"] = Part("fights", "group", (members,))
+        else:
+            parts[f"card{members[0].id}"] = _part("card", members[0])
+    return parts
 
 
 def _named(sheets: list[SheetView]) -> Hashable:
@@ -69,10 +91,17 @@ def _stage(visitor: Visitor, view: TableView) -> dict[str, Part]:
     parts = {"own": _part("own_sheets", _named(own))} if own[1:] and not gm else {}
     parts |= {f"sheet{sheet.id}": _part("sheet", sheet, not gm) for sheet in view.playing}
     if gm:
-        parts["welcome"] = _part("invitation", site.link(visitor.table.token(JOIN)), site.shared, bool(own))
+        parts["welcome"] = _part(
+            "invitation", site.link(visitor.table.token(JOIN)), site.shared, bool(own), _is_unopened(view)
+        )
     elif not own:
         parts["welcome"] = _part("no_character")
     return parts
+
+
+def _is_unopened(view: TableView) -> bool:
+    """Whether inviting players is the next thing to do: there is no sheet, or only prep."""
+    return not view.playing or bool(view.cards and not view.players)
 
 
 def _beside_the_log(view: TableView) -> dict[str, Part]:

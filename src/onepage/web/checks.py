@@ -10,7 +10,7 @@ from onepage.engine.entries import StoredCheck
 from onepage.engine.naming import ALL
 from onepage.engine.views import TableView
 from onepage.game.check import Attempt
-from onepage.input.words import sheet_named
+from onepage.input.words import sheet_named, split
 from onepage.present.shapes import shapes
 from onepage.text import clean, limits
 from onepage.text.refusals import Conflict, Malformed, Refusal
@@ -72,6 +72,9 @@ def check_panel(visitor: Visitor, form: Form) -> Context:
     view = table.view_as_rolled(entry, seat) if entry else table.view(seat)
     check = _as_rolled(visitor, entry) if entry and not form["who"] else check_of(form)
     party = [sheet for sheet in view.playing if sheet.in_party]
+    if form["suggested"]:
+        call = verbs.Ask.read([ALL, *split(form["suggested"])], view)
+        check = verbs.Check(call.first, call.against)
     asked = form.all("asked") if form.on("choosing") else tuple(sheet.id for sheet in party if not sheet.down)
     first = sides.own(view, check.first, asked)
     against = check.against and sides.opposing(view, check.against, first, as_rolled=bool(entry))

@@ -19,8 +19,6 @@ from onepage.web.visitor import Visitor
 _CHANGE_WHO_SEES = ("reveal", "hide")
 """These put an entry into the middle of a player's log, or take one out."""
 
-log_page = newest_page
-
 
 class Drawings:
     """Most seats see most things alike. Within one round of pushes, each distinct view is drawn once."""
@@ -40,7 +38,7 @@ class Drawings:
         return self._once(encode(view), whole)
 
     def fingerprint(self, part: Part) -> int:
-        return hash(self._encoder.encode((part.macro, part.depends_on or part.arguments)))
+        return hash(self._encoder.encode((part.macro, part.arguments)))
 
     def _sheet_fingerprint(self, sheet: SheetView) -> int:
         if sheet not in self._sheets:

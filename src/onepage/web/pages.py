@@ -4,8 +4,9 @@ from collections.abc import Mapping
 
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
-from onepage.engine.state import GM, WATCHER
-from onepage.table import GAMES, JOIN, Table
+from onepage.engine.state import WATCHER
+from onepage.table import JOIN, Table
+from onepage.web import start
 from onepage.web.board import board_of
 from onepage.web.builder import builder_panel
 from onepage.web.feed import Drawings
@@ -18,7 +19,7 @@ _A_YEAR = 365 * 24 * 3600
 
 def page(visitor: Visitor, cookies: Mapping[str, str], secure: bool) -> Response:
     if visitor.role == "host":
-        return _host(visitor)
+        return HTMLResponse(start.page(visitor))
     if visitor.role == "join":
         return _join(visitor, cookies)
     if visitor.seat.is_gm:
@@ -45,11 +46,6 @@ def page(visitor: Visitor, cookies: Mapping[str, str], secure: bool) -> Response
 def _cookie(table: Table) -> str:
     """Only leads a browser from the join link back to its seat. Nothing is authorised by it."""
     return f"seat{table.id}"
-
-
-def _host(visitor: Visitor) -> Response:
-    tables = [(table, path_of(table.token(GM.id))) for table in reversed(visitor.home_as_host.tables())]
-    return HTMLResponse(render("host", visitor=visitor, tables=tables, games=list(GAMES.values())))
 
 
 def _join(visitor: Visitor, cookies: Mapping[str, str]) -> Response:

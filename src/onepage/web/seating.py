@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from onepage import verbs
 from onepage.engine.state import GM, WATCHER, Seat
 from onepage.input.words import sheet_named
-from onepage.table import JOIN, WATCH, Table, lessons
+from onepage.table import JOIN, WATCH, Table, game_list, lessons
 from onepage.text.refusals import Malformed, Unknown
 from onepage.web.builder import create_of
 from onepage.web.forms import door
@@ -31,7 +31,7 @@ def new_table(visitor: Visitor, form: Form) -> Reply:
     home = visitor.home_as_host
 
     def make() -> str:
-        home.use(table := home.new(form["name"], form["game"]))
+        home.use(table := home.new(form["name"], game_list.find(home, form["game"])))
         return table.token(GM.id)
 
     return _once(visitor, form, make)

@@ -12,12 +12,15 @@ from starlette.responses import Response
 
 from onepage import formats
 from onepage.engine.state import GM, WATCHER
+from onepage.formats import adventures
 from onepage.input.words import sheet_named
+from onepage.table import prep
 from onepage.text.refusals import Conflict, Malformed, Unknown
 from onepage.web.routes import post
+from onepage.web.start import opened_at_first_card
 from onepage.web.visitor import Form, Reply, Visitor, path_of
 
-_WANTED = "A campaign is a .json file. A sheet is imported at its table, under Paper and files."
+_WANTED = "This takes a campaign or an adventure. A sheet is imported at its table, and a game in the game editor."
 
 File = tuple[str, str | bytes]
 """A name and what it holds."""
@@ -94,6 +97,11 @@ def _campaign(visitor: Visitor, form: Form) -> File:
     return f"{visitor.table_as_gm.name}.json", formats.export_campaign(visitor.table_as_gm)
 
 
+def _adventure(visitor: Visitor, form: Form) -> File:
+    ready = prep.prep_of(visitor.table_as_gm)
+    return f"{ready.title}.toml", adventures.export_adventure(ready)
+
+
 DOWNLOADS: dict[str, Callable[[Visitor, Form], File]] = {
     "print": _printed,
     "blank": _blank,
@@ -102,6 +110,7 @@ DOWNLOADS: dict[str, Callable[[Visitor, Form], File]] = {
     "sheet": _sheet,
     "story": _story,
     "campaign": _campaign,
+    "adventure": _adventure,
 }
 
 
@@ -132,6 +141,8 @@ def import_sheet(visitor: Visitor, form: Form, data: bytes) -> Reply:
 
 def import_campaign(visitor: Visitor, form: Form, data: bytes, progress: Callable[[int, int], None]) -> Reply:
     formats.check_type(data, form["filename"], _WANTED)
+    if adventures.is_adventure(data):
+        return opened_at_first_card(prep.start(visitor.home_as_host, adventures.read_adventure(data, form["filename"])))
     if not formats.is_campaign(data, form["filename"]):
         raise Malformed("{file} is not a campaign. {wanted}", file=form["filename"], wanted=_WANTED)
     table = formats.import_campaign(visitor.home_as_host, data, form["filename"], progress)

@@ -16,6 +16,7 @@ from onepage.text.refusals import Conflict, Malformed
 from onepage.verbs.conditions import NO_TICKS
 from onepage.verbs.declaration import Field
 from onepage.web import builder, checks
+from onepage.web.cards.forms import card_of
 from onepage.web.forms.real_dice import faces_of
 from onepage.web.visitor import Form, Reply, Visitor
 
@@ -93,6 +94,8 @@ _BY_HAND: dict[str, Callable[[Visitor, Form], verbs.Action]] = {
     "condition": lambda visitor, form: _condition(form),
     "option": lambda visitor, form: _options(form),
     "reveal": lambda visitor, form: _reveal(form),
+    "card": lambda visitor, form: card_of(form, visitor.table.view(visitor.seat)),
+    "no-portrait": lambda visitor, form: verbs.Edit(form["who"], no_picture=True),
     "claim": lambda visitor, form: verbs.Hand(form["who"], visitor.seat.id),
     "create": lambda visitor, form: builder.create_of(form, visitor.table.game),
     "extra": lambda visitor, form: builder.extra_of(form, visitor.table.game),
@@ -104,4 +107,6 @@ VERBS: Collection[str] = ChainMap[str, Any](_BY_HAND, verbs.VERBS)
 
 def act(verb: str, visitor: Visitor, form: Form) -> Reply:
     action = _BY_HAND[verb](visitor, form) if verb in _BY_HAND else declared(verbs.VERBS[verb].action, form)
-    return Reply.of(visitor.table.do(action, visitor.seat, dice=faces_of(form), request=form.request))
+    done = visitor.table.do(action, visitor.seat, dice=faces_of(form), request=form.request)
+    written = verb == "card" and done.cards and form.on("title")
+    return replace(Reply.of(done), card=done.cards[0].id if written else "")

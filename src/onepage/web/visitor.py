@@ -144,6 +144,10 @@ class Reply(Struct, frozen=True, omit_defaults=True):
     go: str = ""
     show: str = ""
     """A sheet's id."""
+    card: str = ""
+    """The id of a card to open."""
+    table: str = ""
+    """The id of a table that was changed from the start page."""
     entry: str = ""
     """The id of the entry that the action made, if this seat sees it."""
 

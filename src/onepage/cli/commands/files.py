@@ -1,6 +1,5 @@
-"""Commands that write a sheet, the campaign or its story to a file, and bring the first two back."""
+"""Commands that write a sheet, the prep, the campaign or its story to a file, and bring files in."""
 
-import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -9,9 +8,9 @@ from pathlib import Path
 import click
 
 from onepage.cli import entries
-from onepage.cli.commands.tables import about
+from onepage.cli.commands.tables import about, announce_prepared
 from onepage.cli.declaring import command, seen_by, words
-from onepage.cli.saving import cause_of, claim, destination, file_name, report, save
+from onepage.cli.saving import claim, destination, file_name, report, save
 from onepage.cli.session import Session
 from onepage.engine.naming import ALL
 from onepage.engine.state import WATCHER, Seat
@@ -19,24 +18,39 @@ from onepage.input.words import sheet_named
 from onepage.present import fields, wording
 from onepage.table import Table
 from onepage.text import english, limits, names
-from onepage.text.refusals import Conflict, Malformed, Unavailable
+from onepage.text.refusals import Conflict, Malformed
 
 _STORIES = (".md", ".html", ".htm", ".pdf")
-_IMPORTABLE = "Only a sheet (.toml) or a campaign (.json) can be imported."
+_PREP = (".md", ".markdown", ".txt")
+_IMPORTABLE = "What can be imported is a sheet or an adventure (.toml), prep (.md) or a campaign (.json)."
 _LONG_IMPORT = 5000
 
 
-@command("export", "export gero -o gero.toml", "export -o campaign.json", "export --public -o story.html")
+@command(
+    "export",
+    "export gero -o gero.toml",
+    "export -o campaign.json",
+    "export --public -o story.html",
+    "export --prep -o heist.toml",
+)
 @words("[WHO]", required=False)
 @click.option(
     "-o", "--output", default="", metavar="FILE", help="A .toml, .json, .md, .html or .pdf file, or a folder."
 )
+@click.option("--prep", is_flag=True, help="The cards, your sheets and the options, as an adventure.")
 @click.option("--public", is_flag=True, help="Only what the players have seen.")
 @seen_by
 @click.option("--paper", default="a4", metavar="SIZE", help="A book's pages are half of a4, the default, or letter.")
 @click.option("--force", is_flag=True, help="Replace a file that is already there.")
 def export(
-    session: Session, words: Sequence[str], output: str, public: bool, seen_by: str | None, paper: str, force: bool
+    session: Session,
+    words: Sequence[str],
+    output: str,
+    prep: bool,
+    public: bool,
+    seen_by: str | None,
+    paper: str,
+    force: bool,
 ) -> None:
     """Write a sheet, the campaign or its story to a file.
 
@@ -47,6 +61,10 @@ def export(
     if public and seen_by is not None:
         raise Malformed("Give --public or --seen-by, and not both.")
     table, seat = session.table(), WATCHER if public else session.seat(seen_by)
+    if prep:
+        if words or not seat.is_gm:
+            raise Malformed("--prep writes all of the GM's prep, and takes no name, --public or --seen-by.")
+        return _write_adventure(session, table, destination(output, file_name(table.name, ".toml")), force)
     who = " ".join(words)
     sheet = sheet_named(who, table.view(seat)) if words and names.fold(who) != ALL else None
     usual = file_name(sheet.name if sheet else table.name, ".toml" if sheet else ".json" if seat.is_gm else ".md")
@@ -83,6 +101,16 @@ def export(
     return report(session, f"{what} is in {path}", path, warnings)
 
 
+def _write_adventure(session: Session, table: Table, path: Path, force: bool) -> None:
+    from onepage.formats.adventures import export_adventure
+    from onepage.table.prep import prep_of
+
+    if path.suffix.lower() in _STORIES:
+        raise Malformed("An adventure is written as .toml or .json.")
+    save(session, path, export_adventure(prep_of(table), as_json=path.suffix.lower() == ".json"), force)
+    report(session, f"The prep of {table.name}, with its secrets, is in {path}", path, [])
+
+
 def _write_story(session: Session, table: Table, seat: Seat, path: Path, paper: str, force: bool) -> None:
     from onepage import formats
 
@@ -109,49 +137,49 @@ def _write_story(session: Session, table: Table, seat: Seat, path: Path, paper: 
     report(session, f"The story of {table.name}, {whose}, is in {path}", path, warnings)
 
 
-@command("import", "import gero.toml", 'import gero.toml --name "Gero II"', "import campaign.json")
+@command("import", "import gero.toml", 'import gero.toml --name "Gero II"', "import prep.md", "import campaign.json")
 @click.argument("file", type=click.Path(path_type=Path, readable=False))
 @click.option("--name", default="", metavar="NAME", help="Another name for the sheet or the table.")
 @click.option("--hidden", is_flag=True, help="Keep the sheet from the players.")
 @click.option("--force", is_flag=True, help="Accept a sheet that is over its budget.")
 def bring_in(session: Session, file: Path, name: str, hidden: bool, force: bool) -> None:
-    """Bring in a sheet, or a campaign as a new table.
+    """Bring in a sheet, prep, an adventure or a campaign.
 
-    Nothing that is already there is replaced.
+    Markdown makes a card of each section. An adventure or a campaign makes a new table. Nothing is replaced.
     """
     from onepage import formats
+    from onepage.formats import adventures
+    from onepage.formats.reading import read_file
+    from onepage.table import prep
 
-    if file.suffix.lower() in _STORIES:
+    if file.suffix.lower() in _STORIES and file.suffix.lower() not in _PREP:
         raise Malformed("{file} is for reading. {wanted}", file=file, wanted=_IMPORTABLE)
     if file.suffix.lower() == ".db":
         raise Malformed(
-            "{file} is a backup. To restore it, stop onepage and copy it over {home}", file=file, home=session.home.path
+            "{file} is a backup. To go back to it: {prefix}restore {file}", file=file, prefix=session.prefix
         )
-    data = _read(file)
+    data = read_file(file, limits.CAMPAIGN_BYTES)
     formats.check_type(data, str(file), _IMPORTABLE)
+    if file.suffix.lower() in _PREP:
+        from onepage.formats.prep import import_prep
+
+        if name:
+            raise Malformed("--name is for a sheet or a table. A card takes the title of its section.")
+        made = import_prep(session.table(), data, file.name)
+        return session.reply(lambda: fields.of_done(made), lambda: entries.of_done(session, made))
+    if adventures.is_adventure(data):
+        return announce_prepared(session, prep.start(session.home, adventures.read_adventure(data, str(file)), name))
     if formats.is_campaign(data, file.name):
         if hidden:
             raise Malformed("--hidden is for a sheet. A campaign keeps the secrets that it had.")
         with _progress(session) as progress:
             table = formats.import_campaign(session.home, data, str(file), progress, name=name)
-        _announce(session, table)
-        return
+        return _announce(session, table)
     try:
         done = formats.import_sheet(session.table(), data, str(file), name=name, hidden=hidden, force=force)
     except formats.NameTaken as taken:
         raise Conflict("{problem} Add --name NAME.", problem=taken) from taken
-    session.reply(lambda: fields.of_done(done), lambda: entries.of_done(session, done))
-
-
-def _read(path: Path) -> bytes:
-    from onepage.formats import check_size
-
-    try:
-        with path.expanduser().open("rb") as file:
-            check_size(os.fstat(file.fileno()).st_size, str(path), limits.CAMPAIGN_BYTES)
-            return file.read(limits.CAMPAIGN_BYTES + 1)
-    except (OSError, RuntimeError) as error:
-        raise Unavailable("{path} cannot be read: {cause}.", path=path, cause=cause_of(error)) from error
+    return session.reply(lambda: fields.of_done(done), lambda: entries.of_done(session, done))
 
 
 @contextmanager

@@ -6,7 +6,6 @@ import click
 from msgspec.structs import replace
 
 from onepage import verbs
-from onepage.cards.picture import Picture
 from onepage.cli import acting, lines
 from onepage.cli.acting import Given, verb_command
 from onepage.cli.declaring import command, seen_by, words
@@ -18,22 +17,12 @@ from onepage.present import fields
 from onepage.text import names
 from onepage.text.refusals import Malformed
 
-_picture = click.option("--picture", metavar="FILE", help="A portrait: a JPEG, PNG, WebP or GIF file.")
-
-
-def _kept(session: Session, file: str | None) -> Picture | None:
-    if file is None:
-        return None
-    from onepage.cli.commands.cards import keep_picture
-
-    return keep_picture(session.table(), file)
-
 
 @verb_command(verbs.Create)
 @click.option("--random", "at_random", is_flag=True, help="Invent whatever is not given.")
 @click.option("--seed", metavar="SEED", help="Repeat a random result.")
 @click.option("--setting", default="", metavar="SETTING", help="For --random: fantasy, scifi or modern.")
-@_picture
+@acting.picture_option
 def create(
     session: Session, given: Given, at_random: bool, seed: str | None, setting: str, picture: str | None
 ) -> None:
@@ -53,7 +42,7 @@ def create(
     elif not action.name and not action.values:
         message = "Give the sheet a name and its values, or have one invented: {prefix}create --random"
         raise Malformed(message, prefix=session.prefix)
-    done = acting.perform(session, table, replace(action, picture=_kept(session, picture)), given.dice)
+    done = acting.perform(session, table, replace(action, picture=acting.picture_in(picture)), given.dice)
     if session.interactive:
         from onepage.cli import grids
 
@@ -61,11 +50,11 @@ def create(
 
 
 @verb_command(verbs.Edit)
-@_picture
+@acting.picture_option
 def edit(session: Session, given: Given, picture: str | None) -> None:
     table = session.table()
     action = table.read("edit", given.words, **given.flags)
-    acting.perform(session, table, replace(action, picture=_kept(session, picture)), given.dice)
+    acting.perform(session, table, replace(action, picture=acting.picture_in(picture)), given.dice)
 
 
 @command("show", "show", "show gero", "show guard", "show --seen-by ann")

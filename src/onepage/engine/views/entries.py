@@ -3,12 +3,13 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
+from onepage.cards.picture import Picture
 from onepage.engine.audiences import EVERYONE, Audience, Seat, in_any
 from onepage.engine.entries import CHECKS, REPEATING, REVERSALS, Logged, Offered, StoredCheck, StoredRoll
 from onepage.engine.facts import Fact, Labelled, Narrated, Posted, contest_of, of_part, results_of, text_of
 from onepage.engine.secrecy import facts_seen, is_open, may_play, sees_all
 from onepage.engine.state import State
-from onepage.engine.views.table import SheetView
+from onepage.engine.views.table import CardView, SheetView, sheet_views
 from onepage.game.check import Contest, Offer, Result
 
 
@@ -58,6 +59,8 @@ class EntryView(Struct, frozen=True, kw_only=True):
     can_amend: bool
     can_revise: bool
     can_hide: bool
+    portrait: Picture | None = None
+    """Of a post's speaker."""
 
     @property
     def text(self) -> str:
@@ -86,19 +89,9 @@ class EntryView(Struct, frozen=True, kw_only=True):
         return "" if self.brief else next((fact.text for fact in self.facts if isinstance(fact, Narrated)), "")
 
     @property
-    def telling(self) -> object:  # TEMPORARY
-        from onepage.engine.facts import DiceRolled, Recorded, Rolled, sentences
-        from onepage.engine.format_1 import Telling
-
-        ending = next((fact.ending for fact in self.facts if isinstance(fact, Recorded)), None)
-        rest = [fact for fact in self.facts if not isinstance(fact, Rolled | DiceRolled | Labelled)]
-        return Telling(
-            self.text,
-            self.results,
-            self.contest,
-            (sentences(rest) if ending is None else ending) if self.results else "",
-            self.say,
-        )
+    def card(self) -> str:
+        """The id of the card that it is about, if any."""
+        return next((fact.card for fact in self.facts if fact.card), "")
 
     @property
     def post(self) -> Posted | None:
@@ -124,6 +117,8 @@ class Done(Struct, frozen=True):
     """The request had been carried out before, and nothing happened this time."""
     about: EntryView | None = None
     """The entry that it is about, as that is now."""
+    cards: tuple[CardView, ...] = ()
+    """Those that it changed, as they are now."""
 
     @property
     def text(self) -> str:
@@ -171,7 +166,13 @@ def entry_view(logged: Logged, state: State, seat: Seat) -> EntryView | None:
         can_amend=bool(action) and standing and entry.verb in CHECKS,
         can_revise=own and standing and isinstance(facts[0], Posted),
         can_hide=seat.is_gm and bool(logged.audience is None or set(logged.audience) - {entry.seat}),
+        portrait=_portrait(facts[0], state, seat),
     )
+
+
+def _portrait(fact: Fact, state: State, seat: Seat) -> Picture | None:
+    speaker = sheet_views(state, seat, fact.sheets) if isinstance(fact, Posted) else ()
+    return speaker[0].picture if speaker else None
 
 
 def _known_audience(logged: Logged, seat: Seat) -> Audience:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property
+from itertools import count
 from typing import TypeVar
 
 from msgspec import Struct
@@ -17,6 +18,7 @@ from onepage.game.character import Character
 from onepage.game.check import Attempt
 from onepage.game.game import Game
 from onepage.game.sheet import Sheet, lay_out
+from onepage.text.names import spelling
 
 T = TypeVar("T")
 HIDDEN_OPPONENT = "a hidden opponent"
@@ -60,6 +62,8 @@ class CardView(Struct, frozen=True, kw_only=True):
     scene: bool
     mine: bool
     """Whether the viewer may change it."""
+    own: bool
+    """Whether the viewer may also remove it, and say who sees it."""
 
 
 class Asked(Struct, frozen=True):
@@ -92,6 +96,7 @@ class TableView(Struct, frozen=True, kw_only=True):
     players: tuple[Seat, ...]
     waiting_on: tuple[Seat, ...]
     """The players whose move it is."""
+    archived: bool = False
     speaker: str = ""
     """The id of the sheet that words mean when they name none, if it is not the player's own."""
 
@@ -132,7 +137,6 @@ def _once(state: State, key: Hashable, make: Callable[[], T]) -> T:
 
 
 def _table(state: State, seat: Seat) -> TableView:
-    cards = sorted(state.cards.items(), key=lambda item: item[1].place)
     own = {key for key, record in state.sheets.items() if may_play(record, seat)}
     calls = tuple(
         call
@@ -143,11 +147,12 @@ def _table(state: State, seat: Seat) -> TableView:
     awaited = {state.sheets[key].owner for key in asked}
     return TableView(
         name=state.name,
+        archived=state.archived,
         game=state.game,
         seat=seat,
         options=state.options,
         sheets=sheet_views(state, seat, state.sheets),
-        cards=tuple(_card(state, id, card, seat) for id, card in cards if seat.is_in(card.audience)),
+        cards=_cards(state, seat),
         calls=calls,
         players=tuple(state.players.values()),
         waiting_on=tuple(player for player in state.players.values() if player.id in awaited),
@@ -166,7 +171,20 @@ def _sheet(state: State, key: str, seat: Seat) -> SheetView:
     return _once(state, (key, gm, mine), lambda: SheetView(state, key, record, for_gm=gm, mine=mine))
 
 
+def _cards(state: State, seat: Seat) -> tuple[CardView, ...]:
+    """Nobody is refused a title for a card that they cannot see, so of two that are alike the later gets a number."""
+    seen = {id: card for id, card in state.cards.items() if seat.is_in(card.audience)}
+    taken: set[str] = set()
+    for id, card in seen.items():
+        titles = (f"{card.title[:90]} {number}" if number > 1 else card.title for number in count(1))
+        if (title := next(title for title in titles if spelling(title) not in taken)) != card.title:
+            seen[id] = replace(card, title=title)
+        taken.add(spelling(title))
+    return tuple(_card(state, id, card, seat) for id, card in sorted(seen.items(), key=lambda item: item[1].place))
+
+
 def _card(state: State, id: str, card: Card, seat: Seat) -> CardView:
+    own = seat.is_gm or card.author == seat.id
     return CardView(
         id=id,
         title=card.title,
@@ -179,7 +197,8 @@ def _card(state: State, id: str, card: Card, seat: Seat) -> CardView:
         to=tuple(state.players[key] for key in card.audience or () if key in state.players),
         open=card.open,
         scene=card.scene,
-        mine=seat.is_gm or card.author == seat.id or (card.open and seat.role == "player"),
+        mine=own or (card.open and seat.role == "player"),
+        own=own,
     )
 
 

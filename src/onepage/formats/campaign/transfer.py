@@ -52,14 +52,11 @@ def export_campaign(table: Table) -> bytes:
     """One entry a line, so that two exports can be compared."""
     entries = b",\n".join(packed(logged.entry for logged in table.history()))
     players = [_Player(seat.id, seat.name) for seat in table.players()]
-    game = table.first_game
-    parts = {"format": FORMAT, "name": table.name, "game": game.key, "rules": game.source, "players": players}
+    game, rules = table.first_rules
+    parts = {"format": FORMAT, "name": table.name, "game": game, "rules": rules or None, "players": players}
     head = b"".join(_member(key, value) + b",\n" for key, value in parts.items() if value is not None)
-    tail = b""
-    if table.pictures.ids():
-        from onepage.formats import pictures
-
-        tail = b",\n" + _member("pictures", pictures.packed(table))
+    pictures = {id: table.pictures.get(id) for id in table.pictures.ids()}
+    tail = b",\n" + _member("pictures", pictures) if pictures else b""
     return b'{\n%b"entries": [\n%b\n]%b\n}\n' % (head, entries, tail)
 
 
@@ -99,11 +96,12 @@ def import_campaign(
     def fill(table: Table) -> None:
         table.restore(players, [])
         if "pictures" in parts:
-            from onepage.formats import pictures
+            from onepage.formats.pictures import kept_picture
 
             with _reading(filename, data) as place:
                 place.now = 'at "pictures"'
-                pictures.restore(table, msgspec.json.decode(parts["pictures"], type=dict[str, bytes]))
+                for id, body in msgspec.json.decode(parts["pictures"], type=dict[str, Raw]).items():
+                    table.keep(kept_picture(msgspec.json.decode(body, type=bytes), id))
         for batch in entries.batches():
             table.restore([], batch)
             if progress:

@@ -9,11 +9,12 @@ from onepage.cards.picture import Picture
 from onepage.engine.audiences import GM, Seat
 from onepage.engine.entries import REPEATING
 from onepage.engine.summaries import summary
-from onepage.engine.views import EntryView, SheetView, TableView
+from onepage.engine.views import CardView, EntryView, SheetView, TableView
 from onepage.formats.story.parts import Line, Mark, Passage, Person, Story
 from onepage.present import shapes, wording
 from onepage.table import Table
 from onepage.text.prose import Span
+from onepage.verbs.cards import CardShown
 
 _LOOKS = {True: "good", False: "bad", None: ""}
 
@@ -30,7 +31,24 @@ def gather(table: Table, seat: Seat, zone: tzinfo | None, *, small_pictures: boo
 
     portraits = {sheet.id: kept(sheet.picture, small=True) for sheet in view.sheets}
     cast = [_person(view, sheet, portraits[sheet.id]) for sheet in view.sheets]
-    passages = [_passage(entry, zone, portraits) for entry in table.log(seat) if _belongs(entry)]
+    entries, cards = [entry for entry in table.log(seat) if _belongs(entry)], {card.id: card for card in view.cards}
+    # A card stands, as it now reads, where it was last shown. The rest come at the end.
+    shown = {e.card: e.id for e in entries if not e.struck and any(isinstance(f, CardShown) for f in e.facts)}
+
+    def of_card(card: CardView, moment: datetime) -> Passage:
+        tags = (wording.readers(card),) * card.secret + (f"{card.filled} of {card.clock}",) * bool(card.clock)
+        body = "\n\n".join(filter(None, (card.text, card.gm and f"**For the GM**\n\n{card.gm}")))
+        picture = kept(card.picture, small=small_pictures)
+        return Passage(
+            kind="card", moment=moment, title=card.title, body=body, picture=picture, tags=tags, secret=card.secret
+        )
+
+    passages = []
+    for entry in entries:
+        passage, here = _passage(entry, zone, portraits), shown.get(entry.card) == entry.id and entry.card in cards
+        passages.append(of_card(cards.pop(entry.card), passage.moment) if here else passage)
+    end = passages[-1].moment if passages else datetime.fromisoformat(table.created).astimezone(zone)
+    passages += [of_card(card, end) for card in cards.values()]
     return Story(view.name, view.game.title, _copy(seat), cast, passages, pictures)
 
 

@@ -44,7 +44,7 @@ def _context(source: str, form: Form) -> dict[str, Any]:
     if len(source) <= _LONGEST_IN_A_FORM:
         with suppress(toml.Unreadable):
             file = Place(toml.parse(source), remarks)
-    sample = game and preview.sample_sheet(game)
+    sample = preview.sample_sheet(game) if game else None
     return {
         "source": source,
         "file": file,

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from onepage import verbs
 from onepage.engine.views import SheetView
@@ -29,7 +28,9 @@ def sample_sheet(game: Game) -> SheetView | None:
     table = UnsavedTable(game)
     with suppress(Refusal):
         create = invent(table.view(), verbs.Create("", (), force=True), seed="sample")
-        return replace(table.do(create).sheets[0], mine=False)
+        sheet = table.do(create).sheets[0]
+        sheet.mine = False
+        return sheet
     return None
 
 

@@ -7,9 +7,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 from starlette.responses import RedirectResponse
 
-from onepage.store.registry import KeyValueStore
 from onepage.system.ids import new_id, new_token
-from onepage.table import JOIN
+from onepage.table import JOIN, KeyValueStore
 from onepage.text import clean
 from onepage.text.refusals import Conflict, Forbidden, PastLimit, Unknown
 from onepage.web.markup import render

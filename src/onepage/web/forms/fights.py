@@ -36,7 +36,8 @@ def forecast_panel(visitor: Visitor, form: Form) -> dict[str, Any]:
     table, seat = visitor.table, visitor.seat
     typed = (form["first"], form["against"]) if form.on("typed") else None
     first, against = typed or forecasts.current(table, seat) or _next_fight(table.view(seat))
-    context = {"first": first, "against": against, "forecast": None, "problem": "Name both sides to see the odds."}
+    context: dict[str, Any] = {"first": first, "against": against, "forecast": None}
+    context["problem"] = "Name both sides to see the odds."
     if first.strip() and against.strip():
         try:
             context["forecast"] = forecasts.forecast(table, first, against, harm=form["harm"].strip(), seat=seat)

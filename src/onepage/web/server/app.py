@@ -3,7 +3,7 @@
 import asyncio
 import importlib
 import pkgutil
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from functools import partial
@@ -25,7 +25,7 @@ from onepage.web.server.tunnel import Tunnel
 from onepage.web.visitor import DeadLink, Site
 
 _STATUS: dict[type, int] = {DeadLink: 404, Forbidden: 403, guard.TooLarge: 413, guard.TooMany: 429, StorageError: 507}
-_ADDRESSES = (
+_ADDRESSES: tuple[tuple[str, str, Callable[..., Awaitable[ASGIApp]]], ...] = (
     ("POST", "/t/{token}/do/{name}", endpoints.act),
     ("POST", "/t/{token}/panel/{name}", endpoints.panel),
     ("GET", "/t/{token}", endpoints.page),
@@ -42,7 +42,7 @@ _ADDRESSES = (
 
 def application(site: Site, tunnel: Tunnel | None = None, quotas: Quotas | None = None) -> ASGIApp:
     """With `quotas`, anyone may start a table."""
-    runner = Runner(site, tunnel, quotas and Club(site.home, quotas))
+    runner = Runner(site, tunnel, Club(site.home, quotas) if quotas else None)
     app = Starlette(
         routes=_routes(runner),
         exception_handlers=dict.fromkeys((Refusal, HTTPException, ClientDisconnect), _refused),

@@ -7,10 +7,12 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from onepage.engine.state import GM
-from onepage.table import Home, Table, game_list, usage
+from onepage.formats import adventures
+from onepage.table import Home, Table, game_list, prep, usage
 from onepage.text import clean
 from onepage.text.refusals import Malformed, PastLimit
 from onepage.web.markup import render
+from onepage.web.start import on_offer, opened_at_first_card
 from onepage.web.visitor import Form, Reply, path_of
 
 _MEGABYTE = 2**20
@@ -57,11 +59,12 @@ class Club:
         self._used = self._grown = 0
 
     def front_page(self) -> str:
-        return render("club", games=game_list.games(self._home), quotas=self._quotas)
+        return render("club", quotas=self._quotas, **on_offer(self._home))
 
     def start_table(self, form: Form, address: str) -> Reply:
         """A request that comes again goes to the same table."""
-        game = game_list.find(self._home, form["game"])
+        ready = adventures.find(form["adventure"]) if form["adventure"] else None
+        game = ready.game if ready else game_list.find(self._home, form["game"])
         with self._home.writing():
             while self._today and self._today[0].at < time.time() - _DAY_SECONDS:
                 self._today.popleft()
@@ -70,10 +73,10 @@ class Club:
             if again := [started for started in own if request and started.request == request]:
                 return Reply(go=path_of(again[0].token))
             self._require_a_place(len(own))
-            table = self._home.new(form["name"], game, rename=True)
+            table = prep.start(self._home, ready) if ready else self._home.new(form["name"], game, rename=True)
             self._visitors_tables.put(table.id, True)
-            self._today.append(_Started(address, request, time.time(), token := table.token(GM.id)))
-        return Reply(go=path_of(token))
+            self._today.append(_Started(address, request, time.time(), table.token(GM.id)))
+        return opened_at_first_card(table)
 
     def _require_a_place(self, started_today: int) -> None:
         if started_today >= self._quotas.daily:

@@ -86,7 +86,7 @@ async def import_sheet(runner: Runner, request: Request) -> Response:
 async def import_campaign(runner: Runner, request: Request) -> Response:
     """Answers in lines of JSON: the share that is done so far, and last the reply or the refusal."""
     await runner.run(request, lambda visitor: visitor.home_as_host)
-    data, form, share = await guard.read_body(request, limits.FILE_BYTES), _query(request), [0.0]
+    data, form, share = await guard.read_body(request, limits.CAMPAIGN_BYTES), _query(request), [0.0]
 
     def progress(done: int, total: int) -> None:
         share[0] = done / max(total, 1)
@@ -152,8 +152,8 @@ async def _answer(
     table, answer = await run(request, lambda visitor: (visitor.at, work(visitor)), looking=looking)
     if not isinstance(answer, Reply):
         return HTMLResponse(answer) if isinstance(answer, str) else answer
-    if table:
-        runner.hub.wake(table.id)
+    if changed := table.id if table else answer.table:
+        runner.hub.wake(changed)
     return _json(answer)
 
 

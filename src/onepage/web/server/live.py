@@ -206,4 +206,8 @@ class Hub:
     def _marks(self, ids: list[str]) -> dict[str, object]:
         """Enough of each table to tell whether it has changed."""
         with self._home.reading():
-            return {id: (table.head(), table.players()) for id in ids if (table := self._home.get(id))}
+            return {
+                id: (table.head(), table.name, table.archived, table.players())
+                for id in ids
+                if (table := self._home.get(id))
+            }

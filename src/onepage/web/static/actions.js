@@ -51,6 +51,7 @@ export async function carryOut(control, work) {
     if (reply.say) say(reply.say);
   } catch (error) {
     complain(control, messageOf(error));
+    control.dispatchEvent(new Event("refused", { bubbles: true }));
   } finally {
     busy(control, false);
   }

@@ -79,6 +79,10 @@ function finish() {
   if (tables) for (const link of document.querySelectorAll("[data-tables]")) Object.assign(link, { href: tables, hidden: false });
 }
 
+for (const day of document.querySelectorAll("[data-day]")) {
+  day.textContent = new Date(day.dateTime).toLocaleDateString([], { dateStyle: "medium" });
+}
+
 document.addEventListener("drawn", finish);
 finish();
 

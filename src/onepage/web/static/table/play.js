@@ -1,5 +1,6 @@
 // The entry point of a table's page, which adds its own controls to those of every page.
 
+import "../cards/cards.js";
 import * as composer from "../story/composer.js";
 import { claim, toggleFold } from "./dock.js";
 import "../downloads.js";

@@ -1,0 +1,59 @@
+"""Commands that show and list cards."""
+
+from collections.abc import Iterator
+
+import click
+from msgspec.structs import replace
+
+from onepage import verbs
+from onepage.cli import acting, entries
+from onepage.cli.acting import Given, verb_command
+from onepage.cli.declaring import command, seen_by
+from onepage.cli.session import Session
+from onepage.engine.views import CardView
+from onepage.input.cards import card_named
+from onepage.present import fields, wording
+from onepage.text.refusals import Malformed
+
+
+@verb_command(verbs.SetCard)
+@acting.picture_option
+@click.option("--file", metavar="FILE|-", help="Take its text from a file, or from standard input.")
+def card(session: Session, given: Given, picture: str | None, file: str | None) -> None:
+    table = session.table()
+    action = table.read("card", given.words, **given.flags)
+    assert isinstance(action, verbs.SetCard)
+    if file and "text" in dict(action.values):
+        raise Malformed("Give the text as text= or with --file, not both.")
+    text = (("text", acting.text_in(session, file)),) if file else ()
+    action = replace(action, values=(*action.values, *text), picture=acting.picture_in(picture))
+    if action.only_looks:
+        found = card_named(action.card, table.view())
+        session.reply(lambda: fields.of_card(found), lambda: _whole(session, found))
+    else:
+        acting.perform(session, table, action)
+
+
+@command("cards", "cards", "cards --seen-by ann")
+@seen_by
+def cards(session: Session, seen_by: str | None) -> None:
+    """List the cards."""
+    view = session.table().view(session.seat(seen_by))
+    none_yet = [f'There is no card yet. Make one: {session.prefix}card TITLE text="..."']
+    session.reply(
+        lambda: {"cards": [fields.of_card(card, for_gm=view.seat.is_gm) for card in view.cards]},
+        lambda: [_heading(session, card) for card in view.cards] or none_yet,
+    )
+
+
+def _heading(session: Session, card: CardView) -> str:
+    about = session.style(f"[{', '.join(wording.about_card(card))}]", dim=True)
+    return "  ".join(filter(None, (session.style(card.title, bold=True), wording.clock(card), about)))
+
+
+def _whole(session: Session, card: CardView) -> Iterator[str]:
+    yield _heading(session, card)
+    yield from entries.of_markdown(session, card.text)
+    if card.gm:
+        yield session.style("For the GM", fg="yellow")
+        yield from entries.of_markdown(session, card.gm)

@@ -1,0 +1,64 @@
+"""Pictures and prep that are sent to a table, and pictures fetched by those who may see them."""
+
+from pathlib import PurePosixPath
+
+from starlette.exceptions import HTTPException
+from starlette.responses import Response
+
+from onepage import verbs
+from onepage.cards.picture import MOST_BYTES, media_type
+from onepage.engine.views import CardView, SheetView
+from onepage.system.apart import apart
+from onepage.table import Table
+from onepage.table.seats import numbered
+from onepage.text import limits, names
+from onepage.text.refusals import Forbidden
+from onepage.web.routes import get, upload
+from onepage.web.visitor import Form, Reply, Visitor
+
+# An id is the hash of the picture, so what it names never changes.
+_FOR_GOOD = {"cache-control": "private, max-age=31536000, immutable"}
+
+
+def _picture(visitor: Visitor, form: Form) -> Response:
+    view = visitor.table.view(visitor.seat)
+    holders: tuple[CardView | SheetView, ...] = (*view.cards, *view.sheets)
+    seen = any(holder.picture and holder.picture.id == form["id"] for holder in holders)
+    if not (seen and (body := visitor.table.pictures.get(form["id"], small=form.on("small")))):
+        raise HTTPException(404)
+    return Response(body, headers=_FOR_GOOD, media_type=media_type(body))
+
+
+def _seated(visitor: Visitor) -> Table:
+    if visitor.seat.role == "watcher":
+        raise Forbidden("This view only watches. Ask the GM for a seat.")
+    return visitor.table
+
+
+def _add_picture(visitor: Visitor, form: Form, data: bytes) -> Reply:
+    """For the sheet in `who`, the card in `card`, or else a new card that is named after the file."""
+    from onepage.formats.pictures import read_picture
+
+    table, picture = visitor.table, apart(read_picture, data, form["filename"][: limits.NAME] or "That file")
+    action: verbs.Action = verbs.SetCard(form["card"], picture=picture)
+    if form["who"]:
+        action = verbs.Edit(form["who"], picture=picture)
+    elif not form["card"]:
+        stem = PurePosixPath(form["filename"]).stem.replace("_", " ").strip()[:90]
+        taken = [(card.title, card) for card in table.view(visitor.seat).cards]
+        action = verbs.SetCard(numbered(stem if names.fold(stem) else "Picture", taken), picture=picture, new=True)
+    done = table.do(action, visitor.seat, request=form.request)
+    return Reply(card=done.cards[0].id if done.cards and not form["card"] else "")
+
+
+def _add_prep(visitor: Visitor, form: Form, data: bytes) -> Reply:
+    from onepage.formats.prep import import_prep
+
+    return Reply(import_prep(visitor.table_as_gm, data, form["filename"][:200], request=form.request).text)
+
+
+ROUTES = [
+    get("picture/{id}", _picture),
+    upload("import/picture", _add_picture, allow=_seated, most=MOST_BYTES),
+    upload("import/prep", _add_prep, allow=lambda visitor: visitor.table_as_gm),
+]

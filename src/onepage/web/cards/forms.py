@@ -1,0 +1,46 @@
+"""From the form or button of a card to its action."""
+
+from zlib import crc32
+
+from onepage import verbs
+from onepage.engine.views import CardView, TableView
+from onepage.input.cards import KEYS, card_named
+from onepage.text import clean, english, limits
+from onepage.text.refusals import Conflict
+from onepage.web.visitor import Form
+
+EDITED = {"title": "title", "text": "text", "gm": "notes", "clock": "clock"}
+"""The editor's fields, each with its name in a message."""
+
+
+def fingerprint(value: object) -> str:
+    """The editor sends one as `was.KEY` for each field, of the value that it was opened on."""
+    return str(crc32(clean.text(str(value), "A card's text", limits.POST).encode()))
+
+
+def changed_in(form: Form) -> list[str]:
+    """The fields that the writer has changed. The others are left as they now stand."""
+    return [key for key in EDITED if form[f"was.{key}"] not in ("", fingerprint(form[key]))]
+
+
+def clashes(form: Form, card: CardView) -> list[str]:
+    """The fields that both the writer and someone else have changed, and differently."""
+    now = {key: fingerprint(getattr(card, key)) for key in changed_in(form)}
+    return [key for key in now if now[key] not in (form[f"was.{key}"], fingerprint(form[key]))]
+
+
+def card_of(form: Form, view: TableView) -> verbs.SetCard:
+    if not form["card"]:
+        values = tuple((key, form[key]) for key in ("text", "gm", "clock") if form[key].strip())
+        return verbs.SetCard(form["title"], values, new=True)
+    if form.on("was.title"):
+        if both := clashes(form, card_named(form["card"], view)):
+            raise Conflict(
+                "Someone changed the {parts} while you were writing. Yours is kept here: take what you want from "
+                "theirs, and save again.",
+                parts=english.listed((EDITED[key] for key in both), "and"),
+            )
+        return verbs.SetCard(form["card"], tuple((key, form[key]) for key in changed_in(form)))
+    card = card_named(form["card"], view)
+    values = tuple((key, form[key]) for key in KEYS if form[key])
+    return verbs.SetCard(card.id, values, form.all("to"), form.on("remove"), no_picture=form.on("no_picture"))
