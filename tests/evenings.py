@@ -26,6 +26,13 @@ _SHARED = (
     "revise {entry} Goodbye [[1d6]]",
     "hide {entry}",
     "again",
+    "card {who}map text=w{n} clock=4",
+    "card {who}map filled=+{n}",
+    "card {who}map title={other}map",
+    "card {who}map scene=yes",
+    "card {who}map open=yes place={n}",
+    "card {who}map --remove",
+    "draw {who}map",
     "take 1",
     "undo",
     "undo {entry}",
@@ -79,8 +86,8 @@ def command(game, rng, last_entry=1):
 
 def do(table, line, seat=GM, *, dice=None, rng=None, **flags):
     verb, *words = verbs.words_of(line)
-    flags["end"] = "--end" in words
-    action = table.read(verb, [word for word in words if word != "--end"], seat, **flags)
+    flags |= {word[2:]: True for word in words if word in ("--end", "--remove")}
+    action = table.read(verb, [word for word in words if word not in ("--end", "--remove")], seat, **flags)
     return table.do(action, seat, dice=dice, rng=rng)
 
 
@@ -105,4 +112,4 @@ def standing(table, seat=GM):
     view = table.view(seat)
     sheets = {sheet.name: fields.of_sheet(sheet) for sheet in view.sheets}
     calls = [sorted((asked.name, asked.what) for asked in call.waiting) for call in view.calls]
-    return sheets, calls, view.options
+    return sheets, calls, view.options, [fields.of_card(card) for card in view.cards]

@@ -51,6 +51,10 @@ def test_two_tables_that_differ_only_in_their_secrets_look_the_same_to_a_player(
         ("roll 3d20", {"secret": True}),
         ("note the butler did it", {"secret": True}),
         (f"ask spy {stat}", {}),
+        ("card Plot text=butler clock=6", {}),
+        ("card Plot filled=+1 place=1", {}),
+        ("draw Plot", {}),
+        ("post The butler, @Pat [[1d6]]", {"secret": True}),
     ]
     seen = []
     for name in ("Plain", "Secretive"):

@@ -40,7 +40,10 @@ rolled = "2d6"
 losses = true
 [rolls.under]
 dice = "1d12"
-outcomes = [{ label = "pass", when = "total <= stat", success = true }, { label = "fail", offer = "stat -{total - stat}" }]
+outcomes = [
+  { label = "pass", when = "total <= stat", success = true },
+  { label = "fail", offer = "stat -{total - stat}" },
+]
 contest = "lower"
 loser = "stat -1d4"
 """

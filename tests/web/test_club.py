@@ -57,7 +57,7 @@ def test_a_strangers_link_has_none_of_the_hosts_powers(evening, served, open_wit
     link, files = served.url + start(served)["go"], sorted(home.path.parent.rglob("*"))
     fields = dict.fromkeys(("game", "source", "file", "filename", "path", "adventure", "picture"), str(file))
     fields |= {"name": "Mine", "table": evening.table.id}
-    paths = ["do/new", "do/demo", "import/campaign", "online"]
+    paths = ["do/new", "do/demo", "do/adventure", "do/table", "panel/table", "import/campaign", "online"]
     assert {served.http.post(f"{link}/{path}", data=fields).status_code for path in paths} == {403}
     for route in feature_routes():
         answer = served.http.request(route.method, f"{link}/{route.path}", data=fields, params=fields)

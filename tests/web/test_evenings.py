@@ -182,8 +182,8 @@ def test_an_evening_of_pool(person, served, home):
     ann.roll()
     expect(ann.page.locator("#toast")).to_contain_text("Only the GM sees it")
     expect(gm.newest).to_contain_text("Mia Presence")
-    gm.tap("Reveal")
-    everyone_reads(table, "revealed")
+    gm.tap("Reveal", "To everyone")
+    everyone_reads(table, "Revealed")
 
     # Free dice, again, and a level.
     bo.tap("Dice", "Add a d6", "Add a d6", "Odds")

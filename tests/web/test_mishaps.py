@@ -94,7 +94,7 @@ def test_seats_are_found_again_given_back_and_taken_away(evening, gm, ann, perso
 
     gm.tap("Invite", "Their link", "Make a new link")
     expect(ann.page.locator("h1")).to_have_text("No table here")
-    ann.visit(gm.panel.get_by_role("textbox").input_value())
+    ann.visit(gm.panel.get_by_label("The private link", exact=True).input_value())
     expect(ann.sheet).to_contain_text("Gero Nimo")
 
     gm.tap("Back", "Remove Ann", "Remove, and replace the join link", "Invite")

@@ -16,6 +16,8 @@ _STEPS = [
     ("check gero athletics --secret --dice 20", "roll 3d6 --secret"),
     ("adjust ogre might -2", None),
     ("ask ogre might", "condition wraith Fading"),
+    ("card Map text=Treachery gm=Doom", "card Trap clock=4"),
+    ("draw Map", None),
     "adjust gero cash -5",
     (None, "note Doom --secret"),
     (None, "undo"),
@@ -58,6 +60,9 @@ def seen_by_a_player(cli, served, side):
     for fields in ({"who": hidden.id}, {"who": "Ogre"}, {"entry": secret.id}):
         names = [verb for verb in VERBS if verb not in ("create", "undo")]
         seen += [served.do(link, verb, **fields).text for verb in names]
+    for card in (view.cards[0].id, "Map"):
+        seen += [served.panel(link, name, card=card).text for name in ("card", "card-editor")]
+        seen += [served.do(link, verb, card=card, filled="+1").text for verb in ("card", "draw")]
     seen += [
         served.http.get(f"{link}/file/{each}").text for each in ("story", f"sheet?who={hidden.id}", "print?who=Ogre")
     ]

@@ -30,6 +30,8 @@ class Fact(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="fac
     """A whole sentence, whose slots are the fact's fields."""
     in_story: ClassVar[bool] = False
     """Whether the reading view keeps it. Bookkeeping is left out."""
+    shows_card: ClassVar[bool] = False
+    """Whether it puts its card before its readers."""
     tells_numbers: ClassVar[bool] = True
     """Whether it is secret when its sheet shows players only a name and a picture."""
 

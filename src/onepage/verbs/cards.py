@@ -29,7 +29,7 @@ class CardShown(Fact, frozen=True, tag="card shown"):
     by: str
 
     says = "{by} shows a card: {title}."
-    in_story = True
+    in_story = shows_card = True
 
 
 class CardChanged(Fact, frozen=True, tag="card"):
@@ -61,7 +61,7 @@ class SceneSet(Fact, frozen=True, tag="scene"):
     title: str
 
     says = "The scene is now {title}."
-    in_story = True
+    in_story = shows_card = True
 
 
 class ClockMoved(Fact, frozen=True, tag="clock"):

@@ -94,6 +94,10 @@ class EntryView(Struct, frozen=True, kw_only=True):
         return next((fact.card for fact in self.facts if fact.card), "")
 
     @property
+    def shows_card(self) -> bool:
+        return not (self.struck or self.verb in REPEATING) and any(fact.shows_card for fact in self.facts)
+
+    @property
     def post(self) -> Posted | None:
         return self.facts[0] if isinstance(self.facts[0], Posted) else None
 

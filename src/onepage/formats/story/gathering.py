@@ -14,7 +14,6 @@ from onepage.formats.story.parts import Line, Mark, Passage, Person, Story
 from onepage.present import shapes, wording
 from onepage.table import Table
 from onepage.text.prose import Span
-from onepage.verbs.cards import CardShown
 
 _LOOKS = {True: "good", False: "bad", None: ""}
 
@@ -32,8 +31,8 @@ def gather(table: Table, seat: Seat, zone: tzinfo | None, *, small_pictures: boo
     portraits = {sheet.id: kept(sheet.picture, small=True) for sheet in view.sheets}
     cast = [_person(view, sheet, portraits[sheet.id]) for sheet in view.sheets]
     entries, cards = [entry for entry in table.log(seat) if _belongs(entry)], {card.id: card for card in view.cards}
-    # A card stands, as it now reads, where it was last shown. The rest come at the end.
-    shown = {e.card: e.id for e in entries if not e.struck and any(isinstance(f, CardShown) for f in e.facts)}
+    # A card stands, as it now reads, where it was first shown. The rest come at the end.
+    shown = {entry.card: entry.id for entry in reversed(entries) if entry.shows_card}
 
     def of_card(card: CardView, moment: datetime) -> Passage:
         tags = (wording.readers(card),) * card.secret + (f"{card.filled} of {card.clock}",) * bool(card.clock)

@@ -15,7 +15,7 @@ import { say } from "../voice.js";
 const SMALLEST_ZOOM = 0.55;
 const roomy = matchMedia("(width >= 60rem)");
 const all = (selector) => [...document.querySelectorAll(selector)];
-let wanted = document.querySelector("[data-shown]:not([data-stopgap]), [data-sheet][data-own]")?.dataset.sheet;
+let wanted = (document.querySelector("[data-shown]:not([data-stopgap])") ?? document.querySelector("[data-sheet][data-own]"))?.dataset.sheet;
 
 function turnTo(tab) {
   document.body.dataset.tab = tab;
