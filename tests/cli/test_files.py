@@ -70,7 +70,7 @@ def test_a_public_export_holds_no_secret(abc):
         (f"export -o {'x' * 300}.json", "cannot be written"),
         ("import x.toml", "x.toml cannot be read"),
         ("import .", "cannot be read"),
-        ("import x.md", "for reading"),
+        ("import x.html", "for reading"),
         ("import x.db", "is a backup"),
     ],
 )

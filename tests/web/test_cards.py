@@ -18,21 +18,21 @@ def send(served, link, body, **fields):
 def test_a_card_is_made_by_its_title_and_shown_in_two_taps(evening, gm, ann):
     expect(ann.page.locator("#cards")).to_be_hidden()
     gm.tap("Menu", "New card")
-    gm.fill("Title", "<b>Alarm</b>")
+    gm.fill("Title", "<b>Alarm")
     gm.select("Clock", "4 segments")
     gm.tap("Make the card")
     expect(gm.panel).to_contain_text("Seen by")
     gm.tap("Close")
-    expect(gm.page.locator(".prep-row.secret")).to_contain_text("<b>Alarm</b>")
+    expect(gm.page.locator(".prep-row.secret")).to_contain_text("<b>Alarm")
     before = gm.taps
-    gm.tap("<b>Alarm</b>", "Ann")
+    gm.tap("<b>Alarm", "Ann")
     assert (gm.taps - before, gm.violations()) == (2, [])
-    expect(ann.page.locator("#toast")).to_have_text("New card: <b>Alarm</b>")
+    expect(ann.page.locator("#toast")).to_have_text("New card: <b>Alarm")
     gm.tap("Close", "Fill a segment", "Fill a segment")
     expect(ann.page.locator(".prep-row.new .filled")).to_have_count(2)
-    ann.tap("<b>Alarm</b>")
+    ann.tap("<b>Alarm")
     assert ann.violations() == []
-    gm.tap("<b>Alarm</b>", "Only me")
+    gm.tap("<b>Alarm", "Only me")
     expect(ann.panel).to_contain_text("put out of sight")
     expect(ann.page.locator("#cards")).to_be_hidden()
 

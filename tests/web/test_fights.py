@@ -39,7 +39,7 @@ def test_five_guards_take_four_taps_and_a_round_of_three_attacks_three(brawl, gm
 
     ann.tap("Athletics", "Guard")
     odds = brawl.cli("check gero athletics vs guard might --odds")
-    expect(ann.panel.locator(".chance")).to_contain_text(percent(float(Fraction(odds["contest"]["win"]))))
+    expect(ann.panel.locator(".chance")).to_contain_text(percent(float(Fraction(odds["odds"]["win"]))))
     assert ann.violations() == []
     ann.roll(13)
     for link, name, guard in ((brawl.bo, "Bo", "Guard 2"), (brawl.cy, "Cy", "Guard 3")):

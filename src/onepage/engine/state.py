@@ -59,6 +59,8 @@ class Card(Struct, frozen=True):
     """Whether all who see it may change it."""
     scene: bool = False
     place: float = 0.0
+    made: int = 0
+    """The number of the entry that made it."""
 
     @property
     def audience(self) -> Audience:

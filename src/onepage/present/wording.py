@@ -47,8 +47,8 @@ def readers(card: CardView) -> str:
     return "secret" if card.secret else "shown to all"
 
 
-def clock(card: CardView) -> str:
-    return f"{'●' * card.filled}{'○' * (card.clock - card.filled)} {card.filled}/{card.clock}" if card.clock else ""
+def clock(filled: int, size: int) -> str:
+    return f"{'●' * filled}{'○' * (size - filled)} {filled}/{size}" if size else ""
 
 
 def about_card(card: CardView) -> list[str]:

@@ -193,7 +193,7 @@ def _blank(turn: Turn, title: str) -> Card:
     if own >= (most := limits.CARDS_OF_A_PLAYER if author else limits.CARDS):
         raise PastLimit("You may have {most:,} cards at one table. Remove one first.", most=most)
     to = (author,) if author else GM_ONLY
-    return Card(clean.name(title, "A card's title"), to=to, author=author, place=last_place(turn) + 1)
+    return Card(clean.name(title, "A card's title"), to=to, author=author, place=last_place(turn) + 1, made=turn.number)
 
 
 def last_place(turn: Turn) -> float:

@@ -25,7 +25,7 @@ class Drawn(Fact, frozen=True, tag="drawn"):
     in_story = True
 
     def sentence(self) -> str:
-        return f"{self.item} ({'; '.join(self.workings)})" if self.workings else self.item
+        return f"→ {self.item} ({'; '.join(self.workings)})" if self.workings else f"→ {self.item}"
 
     def as_json(self) -> dict[str, Any]:
         return {"item": self.item}

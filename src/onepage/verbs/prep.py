@@ -44,7 +44,9 @@ class Prepare(Action, frozen=True):
         titles = tuple(card.title for card in self.cards)
         if taken := next((title for title in titles if whole_title(title, turn.view)), None) or _twice(titles):
             raise Conflict("There is already a card called {title}. Give one of them another title.", title=taken)
-        state.cards |= {turn.new_id(): replace(card, place=first + n) for n, card in enumerate(self.cards)}
+        state.cards |= {
+            turn.new_id(): replace(card, place=first + n, made=turn.number) for n, card in enumerate(self.cards)
+        }
         state.sheets |= {turn.new_id(): record for record in self.sheets}
         yield Prepared(titles, tuple(record.character.name for record in self.sheets), audience=GM_ONLY)
 

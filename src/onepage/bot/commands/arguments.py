@@ -10,7 +10,6 @@ from onepage import verbs
 from onepage.bot.commands.options import ATTACHMENT, INTEGER, Payload, option, suggested, switch
 from onepage.bot.invocation import Invocation
 from onepage.bot.messages.markup import CHOICE, clipped
-from onepage.cards.picture import Picture
 from onepage.engine.entries import Ref
 from onepage.engine.views import TableView
 from onepage.game.game import Game
@@ -76,7 +75,7 @@ def action(invocation: Invocation, view: TableView | None = None) -> verbs.Actio
         if words:
             raise Malformed("Give either the words or the entry, not both.")
         found = replace(found, entry=entry(invocation))
-    return replace(found, picture=picture(invocation)) if "picture" in invocation.request.files else found
+    return replace(found, picture=invocation.picture) if invocation.picture else found
 
 
 def flags(invocation: Invocation, verb: Verb) -> dict[str, Any]:
@@ -131,10 +130,3 @@ def dice(invocation: Invocation) -> list[int] | None:
 
 def game(invocation: Invocation) -> Game:
     return game_list.find(invocation.home, invocation.text("game"))
-
-
-def picture(invocation: Invocation) -> Picture:
-    """Keep the attached picture with the table, within the caller's write."""
-    assert invocation.picture
-    invocation.table.pictures.put(invocation.picture.picture.id, invocation.picture.body, invocation.picture.small)
-    return invocation.picture.picture

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from onepage import verbs
-from onepage.bot.commands import arguments, channels, flags, lookups, playing, posting, seating, suggestions
+from onepage.bot.commands import arguments, cards, channels, flags, lookups, playing, posting, seating, suggestions
 from onepage.bot.commands.options import (
     ATTACHMENT,
     CHANNEL,
@@ -68,6 +68,18 @@ _VERBS = {
     "amend": _Particulars(words=_CHECK),
     "post": _Particulars(posting.post, option("text", "A short post. Leave it out to get a box for a longer one")),
     "revise": _Particulars(posting.revise, _ENTRY),
+    "card": _Particulars(
+        cards.card,
+        suggested(
+            "A title, then any of text= gm= clock= filled= scene=yes. Leave it out to list the cards", required=False
+        ),
+        (
+            suggested("Who sees it: all, gm, or players with commas between them", "to", required=False),
+            switch("write", "Open a box for its text"),
+            _SHOW,
+        ),
+        summary="List the cards, or read, make or change one",
+    ),
     "note": _Particulars(words=option("text", "The note", required=True)),
     "create": _Particulars(
         playing.create,
@@ -136,7 +148,8 @@ _OTHERS = {
         (
             option("name", "The table's name", required=True, max_length=limits.NAME),
             suggested("The game that it plays", "game", required=False),
-            option("file", "A game file, in place of game", ATTACHMENT),
+            suggested("A ready adventure, in place of game", "adventure", required=False),
+            option("file", "A game file or an adventure, in place of game", ATTACHMENT),
         ),
     ),
     "table link": Command(
@@ -215,6 +228,11 @@ _PRESSES: dict[str, Callable[..., Reply]] = {
     "reveal": playing.press_reveal,
     "post": posting.send_post,
     "revise": posting.send_revision,
+    "card": cards.send_card,
+    "open": cards.press_open,
+    "draw": cards.press_draw,
+    "fill": cards.press_fill,
+    "share": cards.press_share,
     "draft": posting.press_draft,
 }
 _FOR_ONES_OWN_SHEET = ("check", "adjust", "rest", "condition", "edit", "advance")

@@ -4,9 +4,11 @@ from msgspec.structs import replace
 
 from onepage.bot.commands import arguments
 from onepage.bot.invocation import Channel, Invocation, Reply
+from onepage.bot.messages import cards
 from onepage.bot.messages.markup import Message, escape
 from onepage.bot.records import Link
-from onepage.table import Table, linking
+from onepage.engine.audiences import WATCHER
+from onepage.table import Table, linking, prep
 from onepage.text.refusals import Conflict, Forbidden, Malformed, PastLimit
 
 USES = {"add": "Add it", "main": "Make it the main channel", "remove": "Take it away"}
@@ -20,15 +22,25 @@ _MAY_NOT_POST = (
 
 
 def start(invocation: Invocation) -> Reply:
+    from onepage.formats import adventures
     from onepage.formats.game_file import read_game
 
-    file = invocation.request.files.get("file")
-    if bool(file) == bool(invocation.text("game")):
-        raise Malformed("Say what the table plays: set either game or file.")
-    game = read_game(file.data, file.name) if file else arguments.game(invocation)
+    file, name = invocation.request.files.get("file"), invocation.text("name")
+    if sum(map(bool, (file, invocation.text("game"), invocation.text("adventure")))) != 1:
+        raise Malformed("Say what the table plays: set one of game, adventure and file.")
+    if file and adventures.is_adventure(file.data):
+        ready = adventures.read_adventure(file.data, file.name)
+    elif invocation.text("adventure"):
+        ready = adventures.find(invocation.text("adventure"))
+    else:
+        ready = prep.Prep(name, read_game(file.data, file.name) if file else arguments.game(invocation), {}, (), ())
     with invocation.writing():
-        table = invocation.home.new(invocation.text("name"), game, rename=True)
-        return _link(invocation, table, "is ready for")
+        table = prep.start(invocation.home, replace(ready, title=name))
+        reply = _link(invocation, table, "is ready for")
+    assert reply.public
+    first = [cards.of_card(card, table) for card in table.view().cards[:1]]
+    scene = next((cards.of_card(card, table) for card in table.view(WATCHER).cards if card.scene), reply.public)
+    return Reply((*reply.private, *first), replace(scene, text=reply.public.text))
 
 
 def link(invocation: Invocation) -> Reply:

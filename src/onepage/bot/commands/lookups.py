@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Literal
 
 from onepage import verbs
-from onepage.bot.commands import arguments, playing
+from onepage.bot.commands import arguments, cards, playing
 from onepage.bot.invocation import Invocation, Reply
 from onepage.bot.messages import calls, odds, results, sheets
 from onepage.bot.messages.markup import FILE, File, Message, clipped, escape, length, paged, pieces
@@ -33,6 +33,7 @@ _HELP = """\
 **Roll** `/check` takes a stat, any traits and a modifier such as -2. `/roll` takes any dice.
 **Weigh it** `/odds` gives the chances of a roll, and `/forecast` of a whole fight.
 **Write** `/post` opens a box for your prose, and rolls `[[2d6]]` or `[[a check]]` in place. `/revise` corrects it.
+**Prep** `/card` lists, reads and makes handouts, scenes and clocks. `/draw` rolls on a card's list.
 **Be asked** The GM's `/ask` pings you with a Roll button, which waits for as long as it takes.
 **Keep track** `/sheet`, `/party`, `/adjust`, `/condition`, `/rest`, `/edit` and `/advance`.
 **Come back** `/recap` tells what has happened since you last acted, and `/search` finds anything.
@@ -247,6 +248,8 @@ _PAGES: dict[str, Callable[..., Message]] = {
     "luck": _luck_page,
     "options": playing.options_page,
     "search": _search_page,
+    "cards": cards.list_page,
+    "card": cards.card_page,
     "entry": _entry_page,
     "sheet": _sheet_page,
 }

@@ -14,7 +14,7 @@ from onepage.text.refusals import Conflict, Forbidden, PastLimit, Refusal, Stora
 
 _MOST_BOXES = 5
 _RECENT = 300
-_TOO_SLOW = warning("The bot was too slow to open the box. Try again.")
+TOO_SLOW = warning("The bot was too slow to open the box. Try again.")
 _HINT = "*Emphasis* is kept. [[2d6+1]] or the words of a check roll in place. @Name passes the move."
 
 
@@ -37,7 +37,7 @@ def post(invocation: Invocation) -> Reply:
     if any(length(box.text) > BOX for box in boxes):
         raise PastLimit("A post from Discord may have {most:,} characters. The browser takes more.", most=BOX)
     if not invocation.text("text"):
-        return Reply((_TOO_SLOW,), form=form)
+        return Reply((TOO_SLOW,), form=form)
     invocation.request = replace(invocation.request, options={box.name: box.text for box in boxes})
     return send_post(invocation, str(int(secret)), str(int(ooc)))
 
@@ -53,7 +53,7 @@ def send_post(invocation: Invocation, secret: str, ooc: str) -> Reply:
         Box("to", "Whisper to"),
         *([Box("dice", "Real dice")] if invocation.text("dice") else []),
     )
-    return _keeping_draft(invocation, Form("Post", f"post:{invocation.table.id}:{secret}:{ooc}", boxes), decide)
+    return keeping_draft(invocation, Form("Post", f"post:{invocation.table.id}:{secret}:{ooc}", boxes), decide)
 
 
 def revise(invocation: Invocation) -> Reply:
@@ -68,7 +68,7 @@ def revise(invocation: Invocation) -> Reply:
         raise Conflict("Only a post that stands can be revised.")
     if not entry.can_revise:
         raise Forbidden("Only the GM can revise someone else's post.")
-    return Reply((_TOO_SLOW,), form=_revision(table.id, entry.id, _in_boxes(entry.post.body)))
+    return Reply((TOO_SLOW,), form=_revision(table.id, entry.id, _in_boxes(entry.post.body)))
 
 
 def _in_boxes(body: str) -> list[str]:
@@ -93,10 +93,10 @@ def _revision(table: str, entry: str, texts: list[str]) -> Form:
 def send_revision(invocation: Invocation, entry: str) -> Reply:
     texts = [str(text) for text in invocation.request.options.values()]
     body = "\n\n".join(text for text in texts if text.strip())
-    return _keeping_draft(invocation, _revision(invocation.table.id, entry, texts), lambda: verbs.Revise(entry, body))
+    return keeping_draft(invocation, _revision(invocation.table.id, entry, texts), lambda: verbs.Revise(entry, body))
 
 
-def _keeping_draft(invocation: Invocation, form: Form, decide: Callable[[], verbs.Action]) -> Reply:
+def keeping_draft(invocation: Invocation, form: Form, decide: Callable[[], verbs.Action]) -> Reply:
     """Discord closes a form when it is sent, so a refusal comes with a button that opens it again as it was."""
     drafts, key = invocation.records.drafts, f"{invocation.table.id}/{invocation.request.person.id}"
     typed = invocation.request.options
@@ -119,4 +119,4 @@ def press_draft(invocation: Invocation) -> Reply:
     form = invocation.records.drafts.get(f"{invocation.table.id}/{invocation.request.person.id}")
     if form is None:
         raise Conflict("That draft has been posted since.")
-    return Reply((_TOO_SLOW,), form=form)
+    return Reply((TOO_SLOW,), form=form)

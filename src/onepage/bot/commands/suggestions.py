@@ -36,7 +36,7 @@ def suggest(invocation: Invocation) -> list[Suggestion]:
     if option == "words":
         found = _words(_LIKE.get(command, command), typing, _view(invocation), invocation.text("kind"))
     elif option == "to":
-        found = _readers(typing, _view(invocation))
+        found = [("all", "all")] * (command == "card" and _begins("all", typing)) + _readers(typing, _view(invocation))
     else:
         found = [(shown, sent) for shown, sent in _whole(invocation, command, option) if _begins(shown, typing)]
     fitting = ((_label(shown), sent) for shown, sent in found if length(sent) <= CHOICE)
@@ -97,6 +97,10 @@ def _whole(invocation: Invocation, command: str, option: str) -> Iterable[Sugges
     """The choices for an option that takes one thing."""
     if option == "game":
         return [(game.title, game.key) for game in game_list.games(invocation.home)]
+    if option == "adventure":
+        from onepage.formats.adventures import bundled
+
+        return [(f"{one.title} ({GAMES[one.game].title})", one.key) for one in bundled()]
     if option == "topic":
         games = [_view(invocation).game] if invocation.table_here or invocation.text("game") else GAMES.values()
         return [(topic.title, topic.key) for game in games for topic in game.topics()]

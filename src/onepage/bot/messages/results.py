@@ -5,8 +5,9 @@ from contextlib import suppress
 from datetime import datetime
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from onepage.bot.messages import prose
+from onepage.bot.messages import cards, prose
 from onepage.bot.messages.markup import (
     BUTTONS,
     FIELD,
@@ -31,8 +32,10 @@ from onepage.present import wording
 from onepage.present.shapes import Dice, Line, Prose, Shape, Totals, shapes
 from onepage.table import Table
 from onepage.text.refusals import Unknown
+from onepage.verbs.cards import ClockMoved
 
 _ICONS = {"ask": "📣", "note": "📝", "undo": "↩️", "redo": "↪️", "reveal": "👁️", "tick": "⏳", "create": "👋"}
+_ICONS |= dict.fromkeys(("card", "draw", "prep"), "🃏")
 _ICONS |= dict.fromkeys(("award", "advance"), "⭐")
 _CHANGE = "✏️"
 _PROSE = 4000
@@ -64,6 +67,10 @@ def of_entry(entry: EntryView, setting: Setting, tell: Sequence[int] = ()) -> tu
     text, whole = fitted(lambda safe: "\n".join((*heading, *lines(entry, safe), *footer)))
     whole = whole and len(entry.results) <= wording.MOST_ROLLS
     message = Message(text, buttons(entry, setting.table.id, whole), pings=pings)
+    if entry.verb == "card" and (card := next((one for one in setting.view.cards if one.id == entry.card), None)):
+        if entry.shows_card:
+            return (replace(cards.of_card(card, setting.table), text=text),)
+        message = replace(message, buttons=(button("Open the card", "open", setting.table.id, card.id),))
     if entry.verb == "reveal" and not entry.about:
         sheets = setting.view.among(key for fact in entry.facts for key in fact.sheets)
         message = with_picture(message, setting.table, sheets[0].picture if sheets else None)
@@ -102,6 +109,7 @@ def _of_post(
 
 def lines(entry: EntryView, safe: Escape, by: str = "") -> Iterator[str]:
     yield from _drawn(entry, shapes(entry), safe, by or entry.by)
+    yield from (wording.clock(fact.filled, fact.size) for fact in entry.facts if isinstance(fact, ClockMoved))
     if notes := _notes(entry):
         yield f"-# {safe(' · '.join(notes))}"
 

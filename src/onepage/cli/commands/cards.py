@@ -48,7 +48,9 @@ def cards(session: Session, seen_by: str | None) -> None:
 
 def _heading(session: Session, card: CardView) -> str:
     about = session.style(f"[{', '.join(wording.about_card(card))}]", dim=True)
-    return "  ".join(filter(None, (session.style(card.title, bold=True), wording.clock(card), about)))
+    return "  ".join(
+        filter(None, (session.style(card.title, bold=True), wording.clock(card.filled, card.clock), about))
+    )
 
 
 def _whole(session: Session, card: CardView) -> Iterator[str]:

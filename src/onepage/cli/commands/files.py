@@ -21,7 +21,7 @@ from onepage.text import english, limits, names
 from onepage.text.refusals import Conflict, Malformed
 
 _STORIES = (".md", ".html", ".htm", ".pdf")
-_PREP = (".md", ".markdown", ".txt")
+_PREP = (".md", ".markdown")
 _IMPORTABLE = "What can be imported is a sheet or an adventure (.toml), prep (.md) or a campaign (.json)."
 _LONG_IMPORT = 5000
 

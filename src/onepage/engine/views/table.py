@@ -175,7 +175,7 @@ def _cards(state: State, seat: Seat) -> tuple[CardView, ...]:
     """Nobody is refused a title for a card that they cannot see, so of two that are alike the later gets a number."""
     seen = {id: card for id, card in state.cards.items() if seat.is_in(card.audience)}
     taken: set[str] = set()
-    for id, card in seen.items():
+    for id, card in sorted(seen.items(), key=lambda item: item[1].made):
         titles = (f"{card.title[:90]} {number}" if number > 1 else card.title for number in count(1))
         if (title := next(title for title in titles if spelling(title) not in taken)) != card.title:
             seen[id] = replace(card, title=title)

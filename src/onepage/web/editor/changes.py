@@ -68,7 +68,9 @@ def _spaced(text: str) -> str:
 def _holder(data: Any, path: Path) -> Any:
     """What holds the last step of the path, which is made if it is missing."""
     for step in path[:-1]:
-        data = data.setdefault(step, {}) if isinstance(data, dict) else data[step]
+        data = data.setdefault(str(step), {}) if isinstance(data, dict) else data[step]
+    if isinstance(data, dict) != isinstance(path[-1], str):
+        raise LookupError(path)
     return data
 
 

@@ -25,7 +25,8 @@ from onepage.web.server.tunnel import Tunnel
 from onepage.web.visitor import DeadLink, Site
 
 _STATUS: dict[type, int] = {DeadLink: 404, Forbidden: 403, guard.TooLarge: 413, guard.TooMany: 429, StorageError: 507}
-_ADDRESSES: tuple[tuple[str, str, Callable[..., Awaitable[ASGIApp]]], ...] = (
+_Address = tuple[str, str, Callable[..., Awaitable[ASGIApp]]]
+_ADDRESSES: tuple[_Address, ...] = (
     ("POST", "/t/{token}/do/{name}", endpoints.act),
     ("POST", "/t/{token}/panel/{name}", endpoints.panel),
     ("GET", "/t/{token}", endpoints.page),
@@ -59,7 +60,9 @@ def feature_routes() -> list[routes.Route]:
 
 
 def _routes(runner: Runner) -> list[BaseRoute]:
-    features = [(r.method, f"/t/{{token}}/{r.path}", partial(endpoints.feature, r)) for r in feature_routes()]
+    features: list[_Address] = [
+        (r.method, f"/t/{{token}}/{r.path}", partial(endpoints.feature, r)) for r in feature_routes()
+    ]
     return [
         *(Route(path, partial(answer, runner), methods=[method]) for method, path, answer in (*features, *_ADDRESSES)),
         WebSocketRoute("/t/{token}/live", partial(endpoints.live, runner)),
