@@ -38,6 +38,9 @@ def seat_tables(folder, count):
             values = ((("athletics", "13"), ("athletics.Hunting", "4")), (("agility", "3"),))[number % 2]
             seats = [table.add_player(f"Player {place}") for place in range(PLAYERS)]
             sheets = [table.do(verbs.Create(seat.name, values), seat).sheets[0].id for seat in seats]
+            for title in ("The bridge", "Rumours", "The toll keeper"):
+                table.do(verbs.SetCard(title, (("text", POST), ("gm", POST)), to=("all",) * (title != "Rumours")))
+            table.do(verbs.SetCard("The flood", (("clock", "24"),), to=("all",)))
             table.token("join")
             tables.append(([table.token(holder) for holder in ("gm", *(seat.id for seat in seats))], sheets))
     home.close()
@@ -78,7 +81,7 @@ class Players:
 
     def __init__(self, port, number, tokens, sheets):
         self.port, self.pool, self.tokens, self.sheets = port, number % 2, tokens, sheets
-        self.random = random.Random(number)
+        self.random, self.filled = random.Random(number), False
 
     async def connect(self):
         self.screens = await screens_of(self.port, self.tokens)
@@ -88,7 +91,10 @@ class Players:
         fields = {"who": self.sheets[player], "request": self.random.getrandbits(64)}
         if (kind := self.random.random()) < 0.2:
             return self.tokens[player + 1], "post", {"text": POST, "as": fields.pop("who")} | fields
-        if kind < 0.4:
+        if kind < 0.3:
+            self.filled = not self.filled
+            return self.tokens[0], "card", fields | {"card": "The flood", "filled": 1 + self.filled}
+        if kind < 0.5:
             meter = "damage" if self.pool else "cash"
             return self.tokens[player + 1], "adjust", fields | {"meter": meter, "sign": "+", "amount": 1}
         words = {"stat": "agility", "switch": "duress"} if self.pool else {"stat": "athletics", "trait": "Hunting"}

@@ -29,7 +29,7 @@ def test_a_card_is_made_by_its_title_and_shown_in_two_taps(evening, gm, ann):
     assert (gm.taps - before, gm.violations()) == (2, [])
     expect(ann.page.locator("#toast")).to_have_text("New card: <b>Alarm")
     gm.tap("Close", "Fill a segment", "Fill a segment")
-    expect(ann.page.locator(".prep-row.new .filled")).to_have_count(2)
+    expect(ann.page.locator(".prep-row.new .filled")).to_have_attribute("stroke-dasharray", "2 4")
     ann.tap("<b>Alarm")
     assert ann.violations() == []
     gm.tap("<b>Alarm", "Only me")

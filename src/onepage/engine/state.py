@@ -138,6 +138,12 @@ class State:
         new.sheets, new.cards, new.calls = dict(self.sheets), dict(self.cards), dict(self.calls)
         return new
 
+    def after(self, changes: Iterable[Change]) -> "State":
+        """A copy with an entry's changes, as it would be read from storage."""
+        new = self.copy()
+        new.apply(change for change in changes if not change.subject.startswith(MARK))
+        return new
+
     def document(self, subject: str) -> Any:
         start, key = split_subject(subject)
         return _plain(self._collections()[start].get(key))

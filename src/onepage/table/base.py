@@ -72,17 +72,21 @@ class TableBase:
         if seat.role == "player" and seat.id not in players:
             raise Forbidden("You no longer have a seat at this table. Ask the GM for a link.")
         row = self._registry.table(self.id) or self._row
-        version = (self._log.version(), row.name, row.archived, players)
+        version = (self._log.version(), row.name, bool(row.archived), players)
         with _states_lock:
             known, state = _states.pop(key, (None, None))
         if state is None or known != version:
             state = State(self.first_game, self._log.documents(), players, row.name)
             state.archived = bool(row.archived)
+        self._remember(state, version[0])
+        return state
+
+    def _remember(self, state: State, last_change: str) -> None:
+        """`last_change` is an entry's id, so a state whose write was rolled back is never taken up."""
         with _states_lock:
-            _states[key] = version, state
+            _states[self._database, self.id] = (last_change, state.name, state.archived, state.players), state
             while len(_states) > _KEPT_STATES:
                 _states.popitem(last=False)
-        return state
 
     @contextmanager
     def _writing(self) -> Iterator[None]:

@@ -52,8 +52,10 @@ class Table(Reading, Seats):
             if picture := getattr(action, "picture", None):
                 self.keep(picture)
             self._log.append([entry], request)
+            if entry.changes:
+                self._remember(state := state.after(entry.changes), entry.id)
             logged = turn.numbered(entry.number) if entry.sources else Logged(entry)
-            return replace(self._done(logged, turn.state, seat), warnings=warnings)
+            return replace(self._done(logged, state, seat), warnings=warnings)
 
     def _done(self, logged: Logged, state: State, seat: Seat) -> Done:
         entry = entry_view(logged, state, seat)

@@ -64,6 +64,13 @@ def board_of(visitor: Visitor, view: TableView) -> Board:
     )
 
 
+def beyond_the_view(visitor: Visitor) -> object:
+    """What the GM's board shows that is not in the table's view."""
+    if not visitor.seat.is_gm:
+        return None
+    return visitor.table.token(JOIN), door.waiting(visitor), lessons.progress(visitor.site.home, visitor.table)
+
+
 def _part(macro: str, *arguments: object) -> Part:
     return Part("board", macro, arguments)
 
@@ -89,7 +96,7 @@ def _named(sheets: list[SheetView]) -> Hashable:
 def _stage(visitor: Visitor, view: TableView) -> dict[str, Part]:
     gm, site, own = view.seat.is_gm, visitor.site, [sheet for sheet in view.playing if sheet.mine]
     parts = {"own": _part("own_sheets", _named(own))} if own[1:] and not gm else {}
-    parts |= {f"sheet{sheet.id}": _part("sheet", sheet, not gm) for sheet in view.playing}
+    parts |= {f"sheet{sheet.id}": _part("sheet", sheet, not (gm or sheet.owner)) for sheet in view.playing}
     if gm:
         parts["welcome"] = _part(
             "invitation", site.link(visitor.table.token(JOIN)), site.shared, bool(own), _is_unopened(view)

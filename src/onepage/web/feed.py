@@ -11,7 +11,7 @@ from msgspec.json import Encoder, encode
 from onepage.engine.views import EntryView, SheetView, TableView
 from onepage.present.shapes import shapes
 from onepage.text.refusals import Unknown
-from onepage.web.board import Part, board_of
+from onepage.web.board import Part, beyond_the_view, board_of
 from onepage.web.markup import macros
 from onepage.web.story.stretches import PAGE, newest_page
 from onepage.web.visitor import Visitor
@@ -64,6 +64,7 @@ class Feed:
         self._parts: dict[str, int] = {}
         self._lists: dict[str, list[str]] = {}
         self._view: TableView | None = None
+        self._outside: object = None
 
     def update(self, view: TableView, new: list[EntryView], drawings: Drawings) -> str | None:
         """The push that the screen needs, if any. Call it while reading the moment that `view` is of.
@@ -72,8 +73,8 @@ class Feed:
         and `entries` are new, oldest first.
         """
         visitor, before, self._view = self._visitor, self._view, view
-        # The GM's board also shows things from outside the log, such as the join link.
-        parts, lists = self._board(view, drawings) if view != before or view.seat.is_gm else ([], {})
+        outside, self._outside = self._outside, beyond_the_view(visitor)
+        parts, lists = self._board(view, drawings) if (view, self._outside) != (before, outside) else ([], {})
         touched = [earlier for entry in new[:PAGE] for earlier in self._touched_by(entry)]
         reordered = not view.seat.is_gm and any(entry.verb in _CHANGE_WHO_SEES for entry in (*new, *touched))
         if before is None or reordered or len(new) > PAGE:

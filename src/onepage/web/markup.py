@@ -3,7 +3,7 @@
 from functools import cache, lru_cache
 from itertools import zip_longest
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import quote_plus
 
 import msgspec
 import segno
@@ -54,6 +54,15 @@ def _spoken(entry: EntryView) -> str:
     return f"{speaker}{' whispers' * entry.secret}: {plain(entry)}"
 
 
+def _fields(**fields: object) -> str:
+    return "&".join([f"{key}={_quoted(value)}" for key, value in fields.items()])
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _quoted(value: object) -> str:
+    return quote_plus(str(value))
+
+
 def _json(value: object) -> str:
     return msgspec.json.encode(value).decode()
 
@@ -80,7 +89,7 @@ _environment.globals |= {
     "static": assets.static,
     "glance": glance,
     "counted": english.counted,
-    "fields": lambda **fields: urlencode(fields),
+    "fields": _fields,
     "across": across,
     "shapes": shapes,
     "spoken": _spoken,

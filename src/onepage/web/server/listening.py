@@ -2,6 +2,7 @@
 
 import ctypes
 import errno
+import gc
 import ipaddress
 import re
 import signal
@@ -96,6 +97,8 @@ def run(site: Site, listener: socket.socket, tunnel: Tunnel | None = None, quota
     """Serve until interrupted."""
     # Each query lets go of the interpreter, and beside a long export would wait 5 ms to get it back.
     sys.setswitchinterval(0.0005)
+    # With thousands of screens, each look for garbage takes long enough to be felt, and finds little.
+    gc.set_threshold(20_000, 20, 50)
     if sys.platform == "linux":
         # glibc would reserve 64 MB for each thread, and so use up a cap of 1 GB on the address space by itself.
         with suppress(AttributeError):

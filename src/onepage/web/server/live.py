@@ -82,17 +82,18 @@ class Room:
         with self._home.reading():
             if self._home.get(self._table.id) is None:
                 return dict.fromkeys(screens, ENDED)
-            head, seated = self._table.head(), {seat.id for seat in self._table.players()}
-            admitted = [each for each in screens if self._admits(each.visitor, seated)]
+            head, tokens = self._table.head(), self._table.tokens()
+            admitted = [each for each in screens if self._admits(each.visitor, tokens)]
             after, self._head = head if self._head is None else self._head, head
             views, drawings = self._table.views([each.visitor.seat for each in admitted], after=after), Drawings()
             pushes = {each: each.feed.update(*seen, drawings) for each, seen in zip(admitted, views, strict=True)}
         return {each: pushes.get(each, ENDED) for each in screens}
 
-    def _admits(self, visitor: Visitor, seated: set[str]) -> bool:
-        if visitor.seat.role == "player" and visitor.seat.id not in seated:
+    def _admits(self, visitor: Visitor, tokens: dict[str, str]) -> bool:
+        """A player's token goes with their seat. A GM who looks through one has their own."""
+        if visitor.only_looks and all(seat.id != visitor.seat.id for seat in self._table.players()):
             return False
-        return self._table.token(visitor.holder) == visitor.key
+        return tokens.get(visitor.holder) == visitor.key
 
 
 class Hub:
