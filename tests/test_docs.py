@@ -3,12 +3,14 @@
 import doctest
 import re
 import shlex
+from fractions import Fraction
 from pathlib import Path
 
 import pytest
 
 import onepage
 from onepage.cli.app import command_names
+from tests.games.files import odds_of, one_roll
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -53,3 +55,29 @@ def test_every_command_and_public_name_and_page_is_documented():
     assert [name for name in command_names() if not re.search(rf"`{name}[ `]", commands)] == []
     assert [name for name in onepage.__all__ if not re.search(rf"[`.]{name}[(`]", python)] == []
     assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in read(PAGES[0])] == []
+
+
+GAME_FILES = read(ROOT / "docs/game-files.md")
+RECIPES = re.findall(r"^\| [^|]+ \| `(.+)` \| `(.+)` \| (\d+) \| (\d+/\d+) \|$", GAME_FILES, re.MULTILINE)
+
+
+def test_each_recipe_has_the_chance_that_it_shows():
+    assert len(RECIPES) == 11
+    for dice, when, stat, chance in RECIPES:
+        assert odds_of(one_roll(dice, when), int(stat))["o0"] == Fraction(chance), dice
+
+
+@pytest.mark.parametrize("source", re.findall(r"```toml\n(.*?)```", GAME_FILES, re.DOTALL), ids=["game", "house rules"])
+def test_each_game_file_plays(source, cli, tmp_path):
+    (file := tmp_path / "game.toml").write_text(source)
+    assert cli(f"game check {file}")["warnings"] == []
+    cli(f"new T --game {file}")
+    stat = next(iter(cli("create Ada --random")["stats"]))
+    assert cli(f"check ada {stat}")["outcome"]
+
+
+def test_the_adventure_file_starts_a_table(cli, tmp_path):
+    (source,) = re.findall(r"```toml\n(adventure.*?)```", read(ROOT / "docs/formats.md"), re.DOTALL)
+    (file := tmp_path / "heist.toml").write_text(source)
+    cli(f"import {file}")
+    assert [card["secret"] for card in cli("cards")["cards"]] == [False, True]
