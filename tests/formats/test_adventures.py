@@ -1,16 +1,19 @@
 """Prep that goes from one table to another, and looking after tables."""
 
+import json
+
 import pytest
 
 import onepage
 from onepage import verbs
-from onepage.engine.state import GM
-from onepage.formats import adventures
+from onepage.engine.state import GM, WATCHER
+from onepage.formats import adventures, export_story
 from onepage.input.words import split
 from onepage.table import prep
 from onepage.text import prose
 from tests.evenings import do, standing
 from tests.pictures import photo, saved
+from tests.store.processes import onepage as onepage_process
 
 
 @pytest.fixture
@@ -147,3 +150,31 @@ def test_cards_and_adventures_from_python(prepared):
         assert table.do("draw mud", dice=[1])["item"].startswith("A table laid")
     with onepage.open_table("Mine", adventure="the-drowned-bell") as again:
         assert again.cards()[-1]["title"] == "Map"
+
+
+def test_a_ready_character_stays_ready_and_the_opening_scene_opens_the_story(cli, home):
+    cli("new Friday --adventure drowned")
+    cli("seat Ann")
+    cli("hand kit ann")
+    cli("retire hal")
+    cli("post Later that night")
+    story = export_story(home.current(), WATCHER)
+    assert story.index("It has not rained") < story.index("Later that night")
+    cli("table copy Sunday")
+    assert (cli("show kit")["player"], cli("show hal")["retired"]) == (None, False)
+
+
+def test_play_goes_on_after_its_table_is_deleted_and_writes_to_no_other(abc, home):
+    abc("new Other --game abc")
+    lines = "table delete --yes\nnote lost\ntables\n"
+    answers = onepage_process("play", "--table", "alien", "--json", input=lines).stdout.splitlines()
+    deleted, refused, listed = map(json.loads, answers)
+    assert (deleted["name"], refused["code"]) == ("Alien Invasion", "conflict")
+    assert [(table["name"], table["entries"]) for table in listed["tables"]] == [("Other", 0)]
+
+
+def test_text_pasted_from_a_page_reads_the_same_or_names_the_cause(abc, tmp_path):
+    (tmp_path / "prep.md").write_text("#\xa0Lobby\nMarble\n#\xa0Roof\nWind\n", encoding="utf-8")
+    assert [card["title"] for card in abc(f"import {tmp_path}/prep.md")["cards"]] == ["Lobby", "Roof"]
+    (tmp_path / "a.toml").write_text('```toml\nadventure = 1\ntitle = "T"\ngame = "abc"\n```\n')
+    assert "line 1: The ``` marks" in abc.refusal(f"import {tmp_path}/a.toml")

@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from http.client import HTTPConnection, HTTPException
@@ -13,8 +14,10 @@ from urllib.parse import urlencode, urlsplit
 
 from onepage import verbs
 from onepage.bot.records import Link, Records
-from onepage.formats import export_campaign
+from onepage.formats import export_campaign, import_campaign
 from tests.bot.standin import TOKEN, StandIn
+from tests.evenings import standing
+from tests.pictures import plain
 from tests.store.processes import ONEPAGE, PATIENCE, Terminal, Writer, assert_whole, journal, onepage, until
 
 GWEN, CHANNEL = 11, 500
@@ -67,6 +70,24 @@ class Bot(Writer):
             raise EOFError
 
 
+class Storyteller(Terminal):
+    """Between payments it uses each verb of the story, and takes some back."""
+
+    def pay(self, amount):
+        story = [f"post --as gero Take {amount} [[brains]] @Ann", "revise {entry} Took [[brains]]", "undo {entry}"]
+        story += [f"card C{amount} text=Rope clock=4 --picture {self.picture}", f"card C{amount} scene=yes filled=+1"]
+        story += [f"draw C{amount}", "hide {entry}", f"create G{amount} --kind npc might=9 --count 3"]
+        story += [f"check gero brains vs G{amount} might", "again {entry}", f"retire G{amount}"]
+        answer = {}
+        for line in story:
+            self.process.stdin.write(line.format(entry=answer.get("entry")) + "\n")
+            self.process.stdin.flush()
+            if "error" in (answer := self.answer()):
+                return answer["error"]
+            time.sleep(0.005)
+        return super().pay(amount)
+
+
 def test_first_commands_at_once_make_one_sound_file(home):
     with ThreadPoolExecutor(4) as pool:
         results = list(pool.map(lambda name: onepage("new", name, "--game", "abc"), "ABCD"))
@@ -85,6 +106,21 @@ def test_terminals_that_write_at_once_and_are_killed_lose_nothing(abc, start):
         abc("show gero")
         assert_whole(abc.home.path, start.acknowledged())
     assert start.refusals() == []
+
+
+def test_posts_cards_and_fights_that_are_killed_in_mid_write_leave_a_whole_table(abc, start, tmp_path, monkeypatch):
+    abc("seat Ann")
+    (picture := tmp_path / "map.png").write_bytes(plain())
+    monkeypatch.setattr(Storyteller, "picture", picture, raising=False)
+    for round in range(3 * ROUNDS):
+        (writer := start(Storyteller)).wait_for(1)
+        time.sleep(round * 0.01)
+        writer.kill_in_mid_write(abc.home.path)
+        assert_whole(abc.home.path, start.acknowledged())
+    table = abc.home.current()
+    assert start.refusals() == []
+    assert table.pictures.ids() == list({card.picture.id for card in table.view().cards})
+    assert standing(import_campaign(abc.home, export_campaign(table), "again.json")) == standing(table)
 
 
 def test_terminal_server_and_bot_write_at_once_and_are_killed_and_lose_nothing(abc, start):

@@ -11,6 +11,7 @@ import click
 
 from onepage.engine.audiences import GM, Seat
 from onepage.game.game import Game
+from onepage.system.ids import is_id
 from onepage.table import GAMES, Home, Table
 from onepage.text import clean, english, names
 from onepage.text.refusals import Conflict, Refusal
@@ -43,7 +44,10 @@ class Session:
         return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
     def maybe_table(self) -> Table | None:
-        return self.home.current() if self.table_name is None else self.home.find(self.table_name)
+        if self.table_name is None:
+            return self.home.current()
+        # `play` holds its table by id, and that table may since have been deleted.
+        return self.home.get(self.table_name) if is_id(self.table_name) else self.home.find(self.table_name)
 
     def table(self) -> Table:
         if table := self.maybe_table():

@@ -28,7 +28,7 @@ from onepage.text import clean, english, limits, names, toml
 from onepage.text.refusals import Malformed, PastLimit, Unknown
 
 FORMAT = 1
-_OPENING = re.compile(r'(?:\s|#.*\n)*\{?\s*"?adventure"?\s*[=:]')
+_OPENING = re.compile(r'(?:\s|(?:#|```).*\n)*+\{?\s*"?adventure"?\s*[=:]')
 _WANTED = "An adventure is a file that export --prep wrote, or one that starts as adventure = 1."
 _NOT_OF_THE_SHEET = ("format", "game", VERSION)
 

@@ -55,7 +55,7 @@ def read_prep(data: bytes, filename: str) -> list[Section]:
     """
     if len(data) > MEGABYTE:
         raise refusal_at(filename, "", PastLimit("A file of prep may have 1 MB, and this is larger."))
-    text = re.sub("\r\n?", "\n", as_utf8(data, filename).decode())
+    text = re.sub("\r\n?", "\n", as_utf8(data, filename).decode()).replace("\xa0", " ")
     if front := _FRONT_MATTER.match(text):
         text = "\n" * front[0].count("\n") + text[front.end() :]
     lines, title = text.split("\n"), PurePath(filename).stem

@@ -1,6 +1,7 @@
 """Random ids for entries and tables, and the tokens in links."""
 
 import os
+import re
 from base64 import urlsafe_b64encode
 
 
@@ -11,3 +12,7 @@ def new_id() -> str:
 
 def new_token() -> str:
     return urlsafe_b64encode(os.urandom(18)).decode()
+
+
+def is_id(text: str) -> bool:
+    return re.fullmatch("_[0-9a-f]{12}", text) is not None

@@ -36,10 +36,12 @@ def prep_of(table: Table) -> Prep:
     state, playing = State(table.first_game, {}, {}), False
     cards: dict[str, Card] = {}
     sheets: dict[str, Record] = {}
+    brought: set[str] = set()
     for logged in table.history():
         entry = logged.entry
         playing = playing or entry.verb == "post" or bool(results_of(entry.facts))
         state.apply(change for change in entry.changes if not change.subject.startswith(MARK))
+        brought.update(entry.sheets if entry.verb == "prep" else ())
         by_gm = entry.seat == GM.id and not (playing and (logged.mark.undone or entry.verb in REVERSALS))
         for start, key in {split_subject(change.subject) for change in entry.changes} if by_gm else ():
             if start == CARD and key in state.cards and not (playing and key in cards):
@@ -48,13 +50,16 @@ def prep_of(table: Table) -> Prep:
                 sheets[key] = _as_prepared(sheets.get(key), state.sheets[key], entry, playing)
     ready = [_as_at_first(card, cards[key]) for key, card in state.cards.items() if key in cards]
     ready = sorted((card for card in ready if not card.author), key=lambda card: card.place)
+    # An adventure's ready characters stay ready, whether this group was handed them or had no use for them.
+    ready_made = (key for key in brought & sheets.keys() if sheets[key].character.kind == state.game.kinds[0].key)
+    sheets |= {key: replace(sheets[key], owner="", retired=False) for key in ready_made}
     records = [sheets[key] for key in state.sheets if key in sheets and not (sheets[key].owner or sheets[key].retired)]
     pictures = tuple(_pictures(table, (*ready, *records)))
     return Prep(table.name, state.game, state.chosen, _titled_apart(ready), tuple(records), pictures)
 
 
 def _as_prepared(before: Record | None, now: Record, entry: Entry, playing: bool) -> Record:
-    """A sheet that the GM hands to a player is the player's. One that a player picks up stays ready for the next."""
+    """A sheet that the GM makes and hands to a player is the player's. One that a player picks up is not."""
     if before is None:
         return now
     owner = now.owner if any(change.path == ("owner",) for change in entry.changes) else before.owner

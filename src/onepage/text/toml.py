@@ -66,6 +66,8 @@ def _explained(message: str, lines: list[str]) -> Unreadable:
     line = lines[number - 1].strip()
     if not number:
         error = Unreadable("The file stops in the middle of a line. Is it cut off?")
+    elif line.startswith("```"):
+        error = Unreadable("The ``` marks come from a chat or a web page. Take out those lines.")
     elif problem.startswith(("Cannot overwrite", "Cannot declare", "Duplicate")):
         error = Unreadable("This key has been given already.")
         error.repeated = _parts(line.partition("=")[0])

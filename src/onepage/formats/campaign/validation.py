@@ -19,11 +19,11 @@ from onepage.formats.campaign.documents import check_card, check_name, check_opt
 from onepage.formats.campaign.normalise import field_of
 from onepage.game.attempts import settle
 from onepage.game.game import Game
+from onepage.system.ids import is_id
 from onepage.text import clean, english, limits, names
 from onepage.text.refusals import Malformed, Unknown
 from onepage.verbs import VERBS
 
-_ID = re.compile(r"_[0-9a-f]{12}")
 _MARKED = re.compile(rf"{MARK}([1-9][0-9]{{0,9}})")
 
 
@@ -206,7 +206,7 @@ def _check_start(change: Change, document: Any, before: Any) -> None:
 
 
 def _check_id(id: str) -> None:
-    if not _ID.fullmatch(id):
+    if not is_id(id):
         raise Malformed("{id} is no id. An id is _ and 12 hexadecimal digits.", id=english.quote(id))
 
 

@@ -91,7 +91,10 @@ def _charts(
 
     labels = [*(outcome.label for outcome in roll.outcomes), *(f"also {outcome.label}" for outcome in roll.also)]
     yield chart(
-        "Outcomes", "% chance of each" + (f": {switch.hint}" if switch and switch.hint else ""), labels, outcomes
+        "Outcomes",
+        "% chance of each" + (f": {switch.hint.rstrip('.')}" if switch and switch.hint else ""),
+        labels,
+        outcomes,
     )
     if variations := list(_variations(game, cases[0].attempt)):
         yield chart("Difficulty", "% chance to succeed", variations, successes)

@@ -20,7 +20,7 @@
     align: (_, row) => center + if row == 0 { bottom } else { horizon },
     inset: (x: 0pt, y: 1.35mm),
     stroke: (_, row) => (bottom: if row in (0, chart.rows.len()) { 0.7pt } else { 0.3pt + luma(200) }),
-    table.header(..(chart.corner, ..chart.heads).map(head => text(7.5pt, weight: "semibold", written(head)))),
+    table.header(..(chart.corner, ..chart.heads).map(head => pad(x: 0.7mm, text(7.5pt, weight: "semibold", written(head))))),
     ..for (value, figures) in chart.rows {
       (strong(value), ..figures.map(figure => table.cell(fill: red.lighten(100% - figure.share * 24%), figure.text)))
     },

@@ -31,7 +31,8 @@ def gather(table: Table, seat: Seat, zone: tzinfo | None, *, small_pictures: boo
     portraits = {sheet.id: kept(sheet.picture, small=True) for sheet in view.sheets}
     cast = [_person(view, sheet, portraits[sheet.id]) for sheet in view.sheets]
     entries, cards = [entry for entry in table.log(seat) if _belongs(entry)], {card.id: card for card in view.cards}
-    # A card stands, as it now reads, where it was first shown. The rest come at the end.
+    # A card stands, as it now reads, where it was first shown. One that everyone had from the start opens
+    # the story, and the rest close it.
     shown = {entry.card: entry.id for entry in reversed(entries) if entry.shows_card}
 
     def of_card(card: CardView, moment: datetime) -> Passage:
@@ -42,12 +43,12 @@ def gather(table: Table, seat: Seat, zone: tzinfo | None, *, small_pictures: boo
             kind="card", moment=moment, title=card.title, body=body, picture=picture, tags=tags, secret=card.secret
         )
 
-    passages = []
+    start = datetime.fromisoformat(entries[0].at if entries else table.created).astimezone(zone)
+    passages = [of_card(cards.pop(card.id), start) for card in view.cards if not card.secret and card.id not in shown]
     for entry in entries:
         passage, here = _passage(entry, zone, portraits), shown.get(entry.card) == entry.id and entry.card in cards
         passages.append(of_card(cards.pop(entry.card), passage.moment) if here else passage)
-    end = passages[-1].moment if passages else datetime.fromisoformat(table.created).astimezone(zone)
-    passages += [of_card(card, end) for card in cards.values()]
+    passages += [of_card(card, passages[-1].moment if passages else start) for card in cards.values()]
     return Story(view.name, view.game.title, _copy(seat), cast, passages, pictures)
 
 
