@@ -10,7 +10,7 @@ play: $(UV)
 	@$(BIN)/onepage serve $(ARGS)
 
 test: dev
-	$(BIN)/pytest -q $(ARGS)
+	$(BIN)/pytest -q -n auto --maxprocesses 4 $(ARGS)
 
 lint: dev
 	$(BIN)/ruff check .

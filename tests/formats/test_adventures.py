@@ -178,3 +178,11 @@ def test_text_pasted_from_a_page_reads_the_same_or_names_the_cause(abc, tmp_path
     assert [card["title"] for card in abc(f"import {tmp_path}/prep.md")["cards"]] == ["Lobby", "Roof"]
     (tmp_path / "a.toml").write_text('```toml\nadventure = 1\ntitle = "T"\ngame = "abc"\n```\n')
     assert "line 1: The ``` marks" in abc.refusal(f"import {tmp_path}/a.toml")
+
+
+def test_the_gms_notes_go_with_a_sheet_only_in_the_gms_own_export(prepared, tmp_path):
+    prepared("edit gero gm_notes=Doomed")
+    prepared("export gero -o own.toml")
+    prepared("export gero --public -o public.toml")
+    assert prepared("import own.toml --name Twin")["gm_notes"] == "Doomed"
+    assert "Doomed" not in (tmp_path / "public.toml").read_text()

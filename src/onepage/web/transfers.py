@@ -67,8 +67,8 @@ def _screen(visitor: Visitor, form: Form) -> File:
 
 
 def _sheet(visitor: Visitor, form: Form) -> File:
-    each = formats.open_to_read(sheet_named(form["who"], visitor.table.view(visitor.seat)))
-    return f"{each.name}.toml", formats.export_sheet(visitor.table.game, each.character)
+    sheet = formats.open_to_read(sheet_named(form["who"], visitor.table.view(visitor.seat)))
+    return f"{sheet.name}.toml", formats.export_sheet(visitor.table.game, sheet.character, sheet.gm_notes)
 
 
 def _story(visitor: Visitor, form: Form) -> File:

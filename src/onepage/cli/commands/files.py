@@ -72,8 +72,8 @@ def export(
     suffix = path.suffix.lower()
     if sheet and suffix == ".toml":
         what, data = (
-            f"The sheet of {sheet.name}",
-            formats.export_sheet(table.game, formats.open_to_read(sheet).character).encode(),
+            f"The sheet of {sheet.name}{', with your secret notes,' * bool(sheet.gm_notes)}",
+            formats.export_sheet(table.game, formats.open_to_read(sheet).character, sheet.gm_notes).encode(),
         )
     elif sheet:
         raise Malformed(
