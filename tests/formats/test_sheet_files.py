@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from onepage import verbs
 from onepage.formats import export_sheet, import_campaign, import_sheet
+from onepage.formats.adventures import read_adventure
 from onepage.game.character import Condition, Trait
 from onepage.table import Home
 from onepage.text.refusals import Forbidden, Refusal
@@ -290,7 +291,8 @@ def test_a_level_that_is_edited_in_the_file_gives_its_point(home):
 
 def test_the_manuals_examples_import(home):
     manual = (Path(__file__).parents[2] / "docs/formats.md").read_text("utf-8")
-    gero, mia, campaign = re.findall(r"```(?:toml|json)\n(.*?)```", manual, re.DOTALL)
+    gero, mia, adventure, campaign = re.findall(r"```(?:toml|json)\n(.*?)```", manual, re.DOTALL)
     assert read(home.new("A", "abc"), gero).traits["Code breaking"] == Trait("brains", 3)
     assert read(home.new("P", "pool"), mia).conditions == {"Poisoned": Condition("physical", 1, 3)}
+    assert read_adventure(adventure.encode(), "a.toml").title == "The bank job"
     assert import_campaign(home, campaign.encode(), "c.json").view().options["exertion"] == "auto"

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from io import BytesIO
+from io import SEEK_CUR, BytesIO
 from mimetypes import guess_type
 from pathlib import Path
 
@@ -61,11 +61,19 @@ def is_campaign(data: bytes, filename: str) -> bool:
 def as_utf8(data: bytes, filename: str) -> bytes:
     """Valid, and with no byte-order mark. Decoded in pieces, since as one string it could take four times the room."""
     pieces = (data[start : start + MEGABYTE] for start in range(0, len(data), MEGABYTE))
-    read = BytesIO()
+    # This shares the memory of `data` until it is written to, so a file that needs no change is not copied.
+    read = BytesIO(data)
     try:
-        read.writelines(map(str.encode, webencodings.iter_decode(pieces, "utf-8", "strict")[0]))
+        for piece in map(str.encode, webencodings.iter_decode(pieces, "utf-8", "strict")[0]):
+            if data.startswith(piece, read.tell()):
+                read.seek(len(piece), SEEK_CUR)
+            else:
+                read.write(piece)
+        read.truncate()
+    except MemoryError as error:
+        raise PastLimit("There is not enough free memory to read {file}.", file=filename) from error
     except UnicodeDecodeError as error:
-        before = read.getvalue() + error.object[: error.start].decode(error.encoding).encode()
+        before = read.getvalue()[: read.tell()] + error.object[: error.start].decode(error.encoding).encode()
         raise refusal_at(filename, line_at(before, len(before)), _NOT_TEXT) from error
     return read.getvalue()
 

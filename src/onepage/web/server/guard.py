@@ -4,6 +4,7 @@ import ipaddress
 import time
 from collections import OrderedDict
 from contextlib import suppress
+from io import BytesIO
 from urllib.parse import urlsplit
 
 from starlette.requests import HTTPConnection, Request
@@ -84,12 +85,12 @@ async def read_body(request: Request, most: int = BODY_BYTES) -> bytes:
     refusal = TooLarge("That is more than {size} MB, the most that the server takes here.", size=most // 2**20)
     if int(request.headers.get("content-length", 0)) > most:
         raise refusal
-    body = bytearray()
+    body = BytesIO()
     async for chunk in request.stream():
-        body += chunk
-        if len(body) > most:
+        body.write(chunk)
+        if body.tell() > most:
             raise refusal
-    return bytes(body)
+    return body.getvalue()
 
 
 class RateLimit:

@@ -7,6 +7,7 @@ import { complain, say, speakFrom } from "./voice.js";
 const dialog = document.getElementById("panel");
 let shown = null;
 let drawing = null;
+let following = null;
 
 export const current = () => (dialog.open ? dialog.querySelector(".panel") : null);
 
@@ -59,8 +60,11 @@ export async function redraw(more) {
 
 /** The table has changed, so the odds or the lists in the panel may have. */
 export function follow() {
-  // A panel whose own action is on its way is about to close or be drawn again.
-  if (current()?.hasAttribute("data-follows") && !dialog.matches("[aria-busy], :has([aria-busy])")) redraw();
+  clearTimeout(following);
+  if (!current()?.hasAttribute("data-follows")) return;
+  // A panel whose own action is on its way may be about to close, so it is drawn again once that is over.
+  if (dialog.matches("[aria-busy], :has([aria-busy])")) following = setTimeout(follow, 200);
+  else redraw();
 }
 
 /** What unfolds at the foot of a panel would otherwise open out of sight. */
