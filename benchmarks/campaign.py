@@ -36,6 +36,7 @@ POSTS = 10_000
 PARTY = ("Gero", "Ada", "Bo", "Cy")
 CHECK = verbs.Check(Attempt("Gero", traits=("Hunting",)))
 MEGABYTE = 2**20
+LARGE_BYTES = 98 * MEGABYTE
 
 
 def play(folder, entries):
@@ -189,20 +190,20 @@ def transfers(folder, homes):
         long, middling = race(3, *works)
         report(f"{name} per entry, {LONG:,} against {MIDDLING:,}", 1.2, long / LONG, middling / MIDDLING)
     size = files[0].stat().st_size
-    print(f"{LONG:,} entries export to {size / MEGABYTE:.0f} MB, of {limits.FILE_BYTES // MEGABYTE} MB", flush=True)
+    print(f"{LONG:,} entries export to {size / MEGABYTE:.0f} MB", flush=True)
     return size / LONG
 
 
 def largest_import(folder, entry_size):
     home, file = folder / "largest", folder / "largest.json"
-    play(home, int(limits.FILE_BYTES * 0.98 / entry_size))
+    play(home, int(LARGE_BYTES / entry_size))
     exporting = run(home, ONEPAGE, "export", "-o", file)
     importing = run(folder / "into", ONEPAGE, "import", file)
     size = file.stat().st_size / MEGABYTE
     print(f"a file of {size:.0f} MB: export peaks at {exporting:.0f} MB, import at {importing:.0f} MB, goal 1,024 MB")
-    os.truncate(file, limits.FILE_BYTES + 1)
+    os.truncate(file, limits.CAMPAIGN_BYTES + 1)
     times = race(11, lambda: run(home, ONEPAGE, "import", file, status=2), lambda: run(home, ONEPAGE, "tables"))
-    report("refusing a larger file, against `tables`", 2.0, *times)
+    report("refusing a file past the limit, against `tables`", 2.0, *times)
 
 
 def main(parts):
