@@ -134,7 +134,7 @@ def test_a_whisper_reaches_its_readers_and_the_gm_and_never_the_channel(finals):
     assert "777" in gm("roll", "d1000", dice="777", to="Ann, Bob").whispered.text
     assert ["777" in person.dms[-1].text for person in (ann, bob)] == [True, True]
     assert len(finals.said()) == before
-    assert "Nothing holds" in bob("search", "proctor").whispered.text
+    assert "Nothing found" in bob("search", "proctor").whispered.text
     gm.press(gm.dms[1], "Reveal to the table")
     assert finals.said()[-1].text == "👁️ Revealed:\nGM\nThe proctor knows."
 

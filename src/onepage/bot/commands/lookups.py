@@ -121,7 +121,7 @@ def _search_page(invocation: Invocation, page: int, *typed: str) -> Message:
         if post and post.message and invocation.request.server:
             line += f" https://discord.com/channels/{invocation.request.server}/{post.channel}/{post.message}"
         lines.append(line)
-    heading = f"### Found for “{escape(words)}”" if lines else f"Nothing holds all of “{escape(words)}”."
+    heading = f"### Found for “{escape(words)}”" if lines else f"Nothing found for “{escape(words)}”."
     more = ["-# There are older ones. Add a word to find them."] * found.more
     return paged([heading, *lines, *more], page, "search", table.id, words)
 

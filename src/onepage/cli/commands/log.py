@@ -52,7 +52,7 @@ def search(session: Session, words: Sequence[str], seen_by: str | None, last: in
 
     def drawn() -> Iterator[str]:
         if not (found.entries or found.cards or found.sheets):
-            yield "Nothing holds all those words."
+            yield "Nothing found."
         yield from (session.style(f"Card: {card.title}", bold=True) for card in found.cards)
         yield from (session.style(f"Sheet: {sheet.name}", bold=True) for sheet in found.sheets)
         for entry in found.entries:
