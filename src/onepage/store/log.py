@@ -21,7 +21,6 @@ _MOST_SUBJECTS = 20
 # Damage can turn a body into a number or into nothing. As text, that fails to decode like any other damage.
 _BODY = "ifnull(e.body, '') || ''"
 _MARKED = "entries e LEFT JOIN marks m USING (tbl, number)"
-_MIGHT_SEE = "e.audience IS NULL OR instr(e.audience, ?) OR m.number IS NOT NULL"
 _NO_REVERSAL = f"e.verb NOT IN {REVERSALS}"
 
 
@@ -91,16 +90,17 @@ class Log:
 
     # What readers ask. Each gives all that a seat might see, and the engine decides what it does see.
 
-    def page(self, seat: Seat, *, after: int | None = None, before: int | None = None, size: int) -> Iterator[Logged]:
-        """Onwards from `after` if that is given, or else backwards. `size` is how many are likely to be wanted."""
-        if seat.is_gm:
-            return self._walk("", after=after, before=before, size=size)
-        return self._walk(f"AND ({_MIGHT_SEE})", seat.id, after=after, before=before, size=size)
+    def page(
+        self, seat: Seat, *, after: int | None = None, before: int | None = None, size: int, own: bool = True
+    ) -> Iterator[Logged]:
+        """Onwards from `after` if that is given, or else backwards. `size` is how many are likely to be wanted.
 
-    def by_others(self, seat: Seat, *, after: int, size: int) -> Iterator[Logged]:
-        """Onwards from `after`, without the seat's own, of which there may be very many in a row."""
-        where = f"AND e.seat != ? AND (? OR {_MIGHT_SEE})"
-        return self._walk(where, seat.id, seat.is_gm, seat.id, after=after, size=size)
+        Without `own`, the seat's own entries are left out.
+        """
+        conditions = [] if seat.is_gm else ["AND (e.audience IS NULL OR instr(e.audience, ?) OR m.number IS NOT NULL)"]
+        if not own:
+            conditions.append("AND e.seat != ?")
+        return self._walk(" ".join(conditions), *[seat.id] * len(conditions), after=after, before=before, size=size)
 
     def holding(self, words: Sequence[str], before: int | None) -> Iterator[Logged]:
         """Those whose text has all of these searchable words, newest first."""

@@ -130,7 +130,7 @@ class Reading(TableBase):
 
     def unread(self, seat: Seat) -> Unread:
         with self._database.transaction():
-            page = self._log.by_others(seat, after=self._registry.read_mark(self.id, seat.id), size=MOST_UNREAD)
+            page = self._log.page(seat, after=self._registry.read_mark(self.id, seat.id), size=MOST_UNREAD, own=False)
             others = (one.entry for one in page if seat.is_in(one.audience))
             entries = list(islice((entry for entry in others if entry.verb not in ("revise", "hide")), MOST_UNREAD))
         return Unread(entries[0].id if entries else "", len(entries), sum(entry.verb == "post" for entry in entries))
