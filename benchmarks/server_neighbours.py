@@ -1,4 +1,4 @@
-"""What one table's heavy work costs another. Linux, on loopback.
+"""What a long campaign costs its own page, and what one table's heavy work costs another. Linux, on loopback.
 
 python benchmarks/server_neighbours.py [ENTRIES]
 """
@@ -8,6 +8,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from statistics import median
 
 import httpx
 from server import gather, onepage, percentile, seat_tables
@@ -19,17 +20,29 @@ from onepage.table import Home
 COSTLY = "800d20kh200"
 
 
-def lengthen(folder, entries):
-    """Play checks at the last table until it has that many entries. Gives the host's token."""
+def lengthen(folder, counts):
+    """Play checks at the tables with these places, until each has that many entries."""
     home = Home(folder)
     with home.writing():
-        table = home.tables()[-1]
-        check = verbs.Check(Attempt(table.view().sheets[0].id, ("athletics",)))
-        for _ in range(entries - table.head()):
-            table.do(check)
+        for place, count in counts.items():
+            table = home.tables()[place]
+            check = verbs.Check(Attempt(table.view().sheets[0].id, ("athletics",)))
+            for _ in range(count - table.head()):
+                table.do(check)
     host = home.host_token()
     home.close()
     return host
+
+
+async def page_loads(http, short, long):
+    times = {short: [], long: []}
+    for _ in range(100):
+        for token, each in times.items():
+            start = time.perf_counter()
+            (await http.get(f"/t/{token}")).raise_for_status()
+            each.append(time.perf_counter() - start)
+            await asyncio.sleep(0.02)
+    return median(times[short]) * 1000, median(times[long]) * 1000
 
 
 async def beside(name, work, neighbour):
@@ -46,9 +59,13 @@ async def beside(name, work, neighbour):
 
 async def main(folder, entries):
     tables = seat_tables(folder, 3)
-    host, long = lengthen(folder, entries), tables[2][0][0]
+    # A full first page of the log on both, so that only the length differs.
+    host = lengthen(folder, {0: 40, 2: entries})
+    short, long = tables[0][0][0], tables[2][0][0]
     with onepage(folder) as (_, port):
         async with httpx.AsyncClient(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=600) as http:
+            few, many = await page_loads(http, short, long)
+            print(f"a page load: {few:.1f} ms at 40 entries, {many:.1f} ms at {entries:,}: {many / few:.2f}x")
             [neighbour] = await gather(port, tables[1:2], start=1)
             await beside("nothing", asyncio.sleep(3), neighbour)
             odds = http.post(f"/t/{long}/panel/dice", data={"expression": COSTLY, "odds": 1})
